@@ -11,8 +11,10 @@ from typing import Any
 
 ONE_OFF_SECONDS = 60.0
 """Importing a library and compiling with Numba have this much, apart from the limit."""
-RELAPSE_SECONDS = 0.1
-"""What one call of a function gets, once that function has been found to loop."""
+_RELAPSE_SECONDS = 0.07
+"""The least that one call of a function gets, once that function has been found to loop."""
+_RELAPSE_SHARE = 0.01
+"""Of the limit, where that is more, since long inputs come with a long limit."""
 _TICK = 0.02
 _TRACING_ALLOWANCE = 3
 """Traced code runs slower, so it gets this many times as long."""
@@ -92,8 +94,9 @@ class Deadline:
         if self.used >= self.seconds:
             # The innermost call that has gone on for most of the time holds the loop.
             self._stuck.update([place for place, age in running if age > self.seconds / 2][:1])
+        relapse = max(_RELAPSE_SECONDS, _RELAPSE_SHARE * self.seconds)
         self._passed = self.used >= self.seconds or any(
-            place in self._stuck and age >= RELAPSE_SECONDS for place, age in running
+            place in self._stuck and age >= relapse for place, age in running
         )
         return self._passed
 

@@ -30,6 +30,8 @@ class SavedWork:
     notes: list[str] = field(default_factory=list)
     checked: list[str] = field(default_factory=list)
     """The exercises for which it calls `check`."""
+    endless: set[str] = field(default_factory=set)
+    """Those that are at the end what they were at each check, and have looped in every group."""
     dropped: dict[str, str] = field(default_factory=dict)
     """The statements that stopped a worker, each with how."""
     stuck: set[str] = field(default_factory=set)
@@ -39,8 +41,9 @@ class SavedWork:
     def at_end(self, exercises: list[str]) -> Iterator["Run"]:
         with contextlib.closing(Run(self, exercises, stops=[])) as run:
             match run.advance():
-                case {"end": list(checked), "notes": list(notes)}:
+                case {"end": list(checked), "unchanged": list(unchanged), "notes": list(notes)}:
                     self.checked = checked
+                    self.endless = {name for name in exercises if name in unchanged}
                     self.notes = [str(note)[:MAX_TEXT] for note in notes[:50]]
             yield run
 
@@ -48,7 +51,8 @@ class SavedWork:
         self, exercises: list[str], wanted: Collection[str]
     ) -> Iterator[tuple[str, "Run"]]:
         """Runs the file afresh, and stops wherever it checks one of the wanted exercises."""
-        if not (stops := [name for name in wanted if name in self.checked]):
+        stops = [name for name in wanted if name in self.checked and name not in self.endless]
+        if not stops:
             return
         with contextlib.closing(Run(self, exercises, stops)) as run:
             while (name := run.advance().get("stop")) in stops:
@@ -80,6 +84,8 @@ class Run:
             reply = self._call({"name": name, "calls": calls, "seconds": seconds})
         except Lost as lost:
             self.close()
+            if not lost.timed_out:
+                self._work.endless.discard(name)
             message = f"Python itself stopped while this ran ({lost.cause})."
             return Batch(
                 [Outcome("timeout") if lost.timed_out else Outcome("crash", message=message)]
@@ -89,6 +95,8 @@ class Run:
             case {"stuck": list(places)} if not self._has_seen_private:
                 self._work.stuck.update(str(place)[:200] for place in places[:100])
         batch = Batch.from_plain(reply, len(calls))
+        if batch.outcomes[-1].kind != "timeout":
+            self._work.endless.discard(name)
         if batch.outcomes[0].kind == "missing" and self._is_in_text(name):
             message = (
                 f"`{name}` is in a Markdown cell, so it never runs. Make that a code cell again."

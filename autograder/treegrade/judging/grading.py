@@ -64,9 +64,9 @@ def _improve_at_checks(assignment: Assignment, work: Work, best: dict[str, "_Att
     short = [name for name, attempt in best.items() if attempt.failed]
     promising = {}
     for stop, (name, runner) in enumerate(work.at_checks(assignment.names, short)):
-        attempt = _Sitting(assignment, runner).attempt_with_helper(name)
-        if attempt.merit > best[name].merit:
-            promising[stop] = attempt
+        sitting = _Sitting(assignment, runner)
+        if sitting.attempt(name).merit > best[name].merit:
+            promising[stop] = sitting.attempt_with_helper(name)
     if promising and assignment.seed_fingerprint:
         tried = {}
         for stop, (name, runner) in enumerate(work.at_checks(assignment.names, short)):
@@ -135,13 +135,13 @@ class _Sitting:
 
     def attempt_with_helper(self, name: str) -> _Attempt:
         """If it fails, it also finds the first exercise that it calls and that fails too."""
-        attempt = self._attempt(name)
+        attempt = self.attempt(name)
         helpers = (one for one in self._assignment.names if one in attempt.uses and one != name)
         if attempt.failed:
-            attempt.helper = next((one for one in helpers if self._attempt(one).failed), None)
+            attempt.helper = next((one for one in helpers if self.attempt(one).failed), None)
         return attempt
 
-    def _attempt(self, name: str) -> _Attempt:
+    def attempt(self, name: str) -> _Attempt:
         if name not in self._attempts:
             self._attempts[name] = _Attempt(self._assignment[name]).run(self._runner, private=False)
         return self._attempts[name]
