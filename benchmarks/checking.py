@@ -68,6 +68,9 @@ def in_the_kernel(work: Path) -> None:
 
 def whole_notebooks(folder: Path) -> None:
     run_timed([PYTHON, "-m", "treegrade", "nbgrader", "."], folder)
+    # Once untimed, so that no figure includes compiling libraries to bytecode.
+    for command in (["nbgrader", "validate"], ["pytest", "--treegrade"]):
+        run_timed([PYTHON, "-m", *command, "work/03_cart.ipynb"], folder)
     print_header("Solved notebook", "`nbgrader validate`", "`treegrade check`", "pytest")
     for assignment in course().assignments:
         path = f"work/{assignment}.ipynb"

@@ -59,6 +59,9 @@ def beside_nbgrader(folder: Path, assignment: str, students: int) -> None:
     run_timed([*NBGRADER, "generate_assignment", assignment], folder)
     for student in range(students):
         hand_in(folder, assignment, student, solved(assignment, student))
+    # Once each, untimed, so that neither pays for compiling its libraries to bytecode.
+    run_timed([*NBGRADER, "validate", next(folder.glob("submitted/*/*/*.ipynb"))], folder)
+    grade_afresh(folder)
     all_cores, _, out = grade_afresh(folder)
     with one_core():
         # A machine's speed drifts, so our short run is repeated on both sides of their long one.

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page
 from timing import print_header, print_row
+from treegrade.course.catalogue import course
 
 ROOT = Path(__file__).parents[1]
 sys.path += [str(ROOT / "book"), str(ROOT / "tests")]
@@ -19,8 +20,9 @@ sys.path += [str(ROOT / "book"), str(ROOT / "tests")]
 from browse import chromium, serve  # noqa: E402
 from delivery.answers import MIDPOINTS, model_answer  # noqa: E402
 from delivery.browsing import new_context, run_cell  # noqa: E402
-from delivery.exercise_in_page import Exercise  # noqa: E402
+from delivery.exercise_in_page import Exercise, import_notebooks  # noqa: E402
 from delivery.pyodide_runtime import with_local_runtime  # noqa: E402
+from grading.samples import solved  # noqa: E402
 
 ROUNDS = 3
 CHAPTER, NAME = "03_cart", "find_best_split"
@@ -53,14 +55,30 @@ def in_jupyterlite(page: Page) -> float:
     return time.perf_counter() - start
 
 
-def later_check(page: Page, name: str, source: str) -> float:
-    exercise = Exercise(page, name)
+def later_check(exercise: Exercise, source: str) -> float:
     times = []
     for round in range(ROUNDS):
         exercise.write(f"{source}\n# {round}")
         times.append(exercise.fold.evaluate(TIME_A_CHECK))
         exercise.wait()
     return statistics.median(times)
+
+
+def later_checks(page: Page, address: str) -> dict[str, float]:
+    """Of each model solution, in a notebook that holds all the others."""
+    page.goto(f"{address}book/practice.html")
+    import_notebooks(page, {name: solved(name) for name in course().assignments})
+    count = len(course().assignment_of)
+    page.get_by_text(f"{count} of {count} passed").wait_for()
+    times = {}
+    for chapter, names in course().assignments.items():
+        page.goto(f"{address}book/{chapter}.html")
+        Exercise(page, names[0]).finish("Check")
+        for name in names:
+            exercise = Exercise(page, name)
+            times[name] = later_check(exercise, model_answer(chapter, name))
+            assert exercise.status.inner_text().startswith("Passed"), name
+    return times
 
 
 def main(folder: Path) -> None:
@@ -79,13 +97,12 @@ def main(folder: Path) -> None:
             "The first, in JupyterLite", f"{theirs:.1f} s ({theirs / ours:.1f} times as long)"
         )
         with new_context(browser) as context:
-            page = context.new_page()
-            page.goto(f"{address}book/{CHAPTER}.html")
-            in_the_page(page)
-            print_row(f"Later: `{NAME}`, wrong", f"{later_check(page, NAME, MIDPOINTS):.2f} s")
-            for name in (NAME, "best_split", "grow_classification_tree", "gini_scores"):
-                seconds = later_check(page, name, model_answer(CHAPTER, name))
-                print_row(f"Later: `{name}`, right", f"{seconds:.2f} s")
+            times = later_checks(context.new_page(), address)
+        print_row(
+            "A later one, over all the exercises", f"{statistics.median(times.values()):.2f} s"
+        )
+        for name in sorted(times, key=times.__getitem__)[-3:]:
+            print_row(f"Among the slowest: `{name}`", f"{times[name]:.2f} s")
 
 
 if __name__ == "__main__":

@@ -19,6 +19,10 @@ import psutil
 
 DATA = Path(__file__).parents[1] / "exercises" / "data"
 
+# Many containers set this, and users' machines do not. Every command would compile its libraries
+# afresh, which doubles nbgrader's time and flatters ours.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 
 def best_time(
     call: Callable[[], Any], budget: float = 0.5, clock: Callable[[], float] = time.perf_counter

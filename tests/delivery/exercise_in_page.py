@@ -1,5 +1,15 @@
 """Works an exercise in its chapter, as a learner does."""
 
+from grading.samples import saved
+
+
+def import_notebooks(page, notebooks):
+    files = [
+        {"name": f"{name}.ipynb", "mimeType": "application/json", "buffer": saved(notebook)}
+        for name, notebook in notebooks.items()
+    ]
+    page.locator("#transfer input[type=file]").set_input_files(files)
+
 
 class Exercise:
     """It is opened if it is folded."""

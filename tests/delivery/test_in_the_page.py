@@ -7,7 +7,7 @@ import pytest
 from browse import faults
 from delivery.answers import MIDPOINTS, model_answer, with_answers
 from delivery.browsing import axe_faults, new_context
-from delivery.exercise_in_page import Exercise
+from delivery.exercise_in_page import Exercise, import_notebooks
 from grading.samples import saved, solved
 from playwright.sync_api import expect
 from treegrade.course.catalogue import course
@@ -38,14 +38,6 @@ def chapter(chromium, address):
 @pytest.fixture
 def page(context):
     return context.new_page()
-
-
-def import_notebooks(page, notebooks):
-    files = [
-        {"name": f"{name}.ipynb", "mimeType": "application/json", "buffer": saved(notebook)}
-        for name, notebook in notebooks.items()
-    ]
-    page.locator("#transfer input[type=file]").set_input_files(files)
 
 
 def test_a_reader_who_opens_no_exercise_fetches_no_python_and_no_editor(page, address):
