@@ -91,7 +91,8 @@ def gini_impurity(y: np.ndarray) -> float:
 check("gini_impurity")
 
 # %% [markdown]
-# Test that description by experiment: draw 100,000 pairs of penguins from each island.
+# Test that description by experiment: draw 100,000 pairs of penguins from each island, and count
+# how often their species differ.
 
 
 # %%

@@ -155,8 +155,8 @@ def experiment() -> None:
 
 
 # %% [markdown]
-# The penalty prunes. A group of rows whose gradients have a sum between $-\alpha$ and $\alpha$
-# earns nothing from a leaf of its own.
+# The penalty prunes. A leaf whose gradients have a sum between $-\alpha$ and $\alpha$ gets the
+# value 0. Splitting it off can still gain something, by raising the score of the other side.
 #
 # ## The whole booster
 #
@@ -349,7 +349,8 @@ def experiment() -> None:
 
 # %% [markdown]
 # At every point the three pictures add up to 1. Each class has its own trees, and they still learn
-# together: a gain for one class is a loss for the others in the next round's gradients.
+# together: raising one class's score lowers the others' probabilities, and so changes their
+# gradients in the next round.
 #
 # ## An honest search
 #
