@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -197,3 +198,43 @@ def test_pytest_refuses_private_cases_under_a_configuration_it_found_itself(tmp_
     assert (run.returncode, "name pytest's configuration outright" in run.stderr) == (4, True)
     run = run_pytest(tmp_path, *private, "-c", os.devnull, "--rootdir=.")
     assert f"treegrade: {points() - 4}/{points()}" in run.stdout
+
+
+def runs_and_scores(sandbox, *cells):
+    launches = []
+
+    def launch(code):
+        launches.append(code)
+        return sandbox.launch(code)
+
+    notebook = {"cells": [code_cell(one) for one in ("from treegrade import check", *cells)]}
+    whole = course().assignment("02_impurity")
+    assignment = replace(whole, exercises=[replace(whole[TARGET], seconds=0.2)])
+    result = grade(assignment, SavedWork(launch, read_document("a.ipynb", saved(notebook))))
+    return len(launches), result.score
+
+
+def test_an_endless_answer_is_not_waited_for_again_at_its_check(sandbox):
+    assert runs_and_scores(sandbox, GINI.format("while True: pass"), f"check({TARGET!r})") == (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("before", "condition", "after"),
+    [
+        ("wait = False", "wait", "wait = True"),
+        ("wait = []", "wait", "wait.append(1)"),
+        ("def wait(): return False", "wait()", "def wait(): return True"),
+    ],
+)
+def test_an_answer_that_loops_only_after_its_check_keeps_its_marks(
+    sandbox, before, condition, after
+):
+    cells = before, GINI.format(f"while {condition}: pass"), f"check({TARGET!r})", after
+    assert runs_and_scores(sandbox, "import numpy as np", *cells) == (2, 4)
+
+
+@pytest.mark.parametrize(("written", "is_named"), [("gini_impurty", True), ("helper", False)])
+def test_a_misspelt_function_is_pointed_out(sandbox, written, is_named):
+    source = GINI.format("pass").replace(TARGET, written)
+    for result in (in_kernel(source), graded(sandbox, with_answer(source))[1][TARGET]):
+        assert (f"If `{written}` is your answer" in str(result)) == is_named

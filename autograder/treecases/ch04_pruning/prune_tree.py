@@ -7,6 +7,7 @@ import numpy as np
 from treegrade.authoring import Case, Comparator, Group, Mistake, Spec
 from treeref.functions.pruning import prune_tree, pruning_path, subtree_cost
 
+from treecases.ch04_pruning.shared_mistakes import children_discarded, one_level_only
 from treecases.ch04_pruning.trees import (
     BUSHY,
     EXAMPLE,
@@ -234,19 +235,8 @@ SPEC = Spec(
             partial(prune, own_loss=unweighted),
             paired=False,
         ),
-        Mistake(
-            "one-level-only",
-            "You cut only nodes whose children were leaves in the full tree. Once those are cut, "
-            "their parents may have to go too.",
-            partial(prune, considered=lambda before, *_: is_twig(before)),
-        ),
-        Mistake(
-            "pruned-children-discarded",
-            "Your tree is either whole or a lone leaf. When a node keeps its split, give it the "
-            "pruned children.",
-            partial(prune, survivor=lambda before, _: before),
-            paired=False,
-        ),
+        one_level_only(prune),
+        children_discarded(prune),
         Mistake(
             "prunes-in-place",
             "You prune the caller's tree, and the full tree is needed for the next alpha. Build "

@@ -1,5 +1,6 @@
 import operator
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -8,6 +9,7 @@ from treeref.functions.pruning import reduced_error_prune
 from treeref.tree import preorder
 
 from treecases.ch03_cart.growing import right_tree
+from treecases.ch04_pruning.shared_mistakes import children_discarded, one_level_only
 from treecases.ch04_pruning.trees import SIDES, Node, as_leaf, is_twig, leaves, overwritten
 
 
@@ -249,20 +251,8 @@ SPEC = Spec(
             partial(prune, cuts_one_sided=True),
             paired=False,
         ),
-        Mistake(
-            "one-level-only",
-            "You cut only nodes whose children were leaves in the full tree. Once those are cut, "
-            "their parents may have to go too.",
-            partial(prune, considered=lambda before, *_: is_twig(before)),
-            paired=False,
-        ),
-        Mistake(
-            "pruned-children-discarded",
-            "Your tree is either whole or a lone leaf. When a node keeps its split, give it the "
-            "pruned children.",
-            partial(prune, survivor=lambda before, _: before),
-            paired=False,
-        ),
+        replace(one_level_only(prune), paired=False),
+        children_discarded(prune),
         Mistake(
             "sides-swapped",
             "You send the held-out rows the wrong way. Values up to the threshold go left.",

@@ -42,10 +42,10 @@ SPEC = Spec(
             "Every set of that many different features is equally likely.",
             some,
             # Few pairs, each common: a draw that favours some of them shows plainly.
-            [Case(5, 2, Rng(3)), Case(4, 2, Rng(4))],
+            # Moving on from a repeat to its neighbour still takes thousands of draws to show.
+            [Case(5, 2, Rng(3)), Case(4, 2, Rng(4), repeats=5000)],
             count=2,
-            # Moving on from a repeat to its neighbour takes thousands of draws to show.
-            compare=Draws(law, 5000),
+            compare=Draws(law, 500),
         ),
         Group(
             "edges",

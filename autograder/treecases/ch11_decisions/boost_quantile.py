@@ -6,6 +6,7 @@ import numpy as np
 from treegrade.authoring import Case, Given, Group, Mistake, Spec
 from treeref.functions.decisions import boost_quantile
 
+from treecases.ch08_gradient_boosting.boosters import new_rows
 from treecases.ch11_decisions.weighted_quantile import SHARES, climb, targets
 from treecases.stand_ins.boosting import SliceLeaves
 
@@ -63,10 +64,7 @@ def boosting(X: Any, y: Any, slices: int, *settings: float, why: str = "") -> Ca
     """Whole targets and rates that are powers of two keep every score exact."""
     X = np.array(X, float)
     learner = Given("boosting.SliceLeaves", slices)
-    probe = np.array([X.min(axis=0) - 1, np.median(X, axis=0) + 0.25, X.max(axis=0) + 1])
-    # Rows that are low in one feature and high in the other show which of them each tree cuts.
-    probe[:, 1:] = probe[::-1, 1:]
-    return Case(X, np.array(y, float), learner, *settings, probe=probe, why=why)
+    return Case(X, np.array(y, float), learner, *settings, probe=new_rows(X), why=why)
 
 
 def boosted(rng: np.random.Generator, rates: tuple, zeros_matter: bool = False) -> Case | None:
@@ -91,12 +89,12 @@ SPEC = Spec(
         scores.
 
         Start from the constant of least loss. In each round, call `fit_leaves(X, r)` with the
-        negative gradient `r` of each row's loss. Where a target equals its score, use the slope
-        that holds when the target is higher. The call returns a function that gives the number of
-        the leaf that each row of a table reaches. Leaves are numbered from 0, and each holds a
-        training row. A leaf's value is the number that, added to its training rows' scores, would
-        give them the least loss. A score moves by `learning_rate` times its leaf's value. No graded
-        case has two best constants, or two best values for a leaf.
+        negative gradient `r` of each row's loss. Where a target equals its score, `r` is what it
+        would be for a higher target. The call returns a function that gives the number of the leaf
+        that each row of a table reaches. Leaves are numbered from 0, and each holds a training row.
+        A leaf's value is the number that, added to its training rows' scores, would give them the
+        least loss. A score moves by `learning_rate` times its leaf's value. No graded case has two
+        best constants, or two best values for a leaf.
         """,
     example=boosting(
         [[1], [2], [3], [4]],

@@ -87,8 +87,9 @@ SPEC = Spec(
         Every score starts at the log-odds of the training labels. There is at most one round for
         each entry of `columns`, which lists the features for that round's tree. In a round, call
         `grow(bins, g, h)` with the training rows' bins for just those features, in that order, and
-        their gradients and Hessians. It returns a tree like those of `grow_leafwise`, which knows
-        only the table that it was given. A score moves by `learning_rate` times its leaf's value.
+        their gradients and Hessians. It returns a tree like those of `grow_leafwise`, whose
+        features are positions in that round's list. A score moves by `learning_rate` times its
+        leaf's value.
 
         Record the mean log loss of the validation rows, in natural logarithms, at the start (round
         0) and after each round. Stop as soon as the round with the lowest loss so far is `patience`

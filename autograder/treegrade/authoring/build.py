@@ -150,7 +150,7 @@ class _GroupBuilder:
         spec, group = self._spec, self._group
         call, why, args, also = _call(case), case.why, arguments(case), []
         if isinstance(group.compare, Draws):
-            call["repeats"] = group.compare.repeats
+            call["repeats"] = max(case.repeats, group.compare.repeats)
             expected = encode(group.compare.law(*args))
         else:
             answer = reference_answer(spec, case, self._is_private)

@@ -25,12 +25,20 @@ class Case:
     in binary, which excuses the case from the spec's `fair` test. If the function returns
     models, each is called on `probe` and judged by what it predicts. A `timed` case, whose
     long arguments are `Scrambled`, also fails a function whose time is quadratic in their length.
+    `repeats` gives one case of a group of `Draws` more calls than the rest.
     """
 
     def __init__(
-        self, *args: Any, why: str = "", exact: bool = False, probe: Any = None, timed: bool = False
+        self,
+        *args: Any,
+        why: str = "",
+        exact: bool = False,
+        probe: Any = None,
+        timed: bool = False,
+        repeats: int = 0,
     ) -> None:
-        self.args, self.why, self.exact, self.probe, self.timed = args, why, exact, probe, timed
+        self.args, self.why, self.exact, self.probe = args, why, exact, probe
+        self.timed, self.repeats = timed, repeats
 
 
 Generator = Callable[[np.random.Generator], Case | None]

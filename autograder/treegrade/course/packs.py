@@ -9,7 +9,7 @@ from pathlib import Path
 from treegrade.course.assignment import Assignment, Question
 from treegrade.course.catalogue import course
 from treegrade.course.exercise import VERSION, Exercise
-from treegrade.errors import CannotGrade
+from treegrade.errors import CannotGrade, unknown
 
 _FOLDER = "assignments"
 
@@ -59,9 +59,9 @@ def find_assignment(name: str, folder: Path) -> Assignment:
     if name in course().assignments:
         return course().assignment(name)
     if not path.is_file():
-        meant = [one for one in course().assignments if Path(name).stem in (one, one[:2])]
-        if meant:
-            raise CannotGrade(f"There is no assignment called {name!r}. Did you mean {meant[0]!r}?")
+        stem = Path(name).stem
+        if meant := [one for one in course().assignments if stem in (one, one.partition("_")[0])]:
+            raise CannotGrade(unknown("assignment", name, meant, closeness=0))
         raise CannotGrade(
             f"The assignment {name} is not one of the course's, and its checks are not here. "
             f"Keep {pack_path(name).as_posix()} beside the notebook, as it was handed out."

@@ -1,16 +1,19 @@
 """Calls one function on a batch of inputs and records, as plain data, what came of each."""
 
 import contextlib
+import difflib
 import io
 import marshal
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from types import FunctionType
 from typing import Any
 
 import numpy as np
 
+from treegrade.course.catalogue import course
 from treegrade.course.inputs import Scrambled, restore
 from treegrade.course.plain import Plain, encode, thinned
 from treegrade.execution import growth
@@ -28,6 +31,7 @@ from treegrade.execution.tracebacks import is_environmental, learner_trace
 
 _PRINTED_KEPT = 400
 _DRAWS_REPEATED = 20
+_MISSPELT = 0.8
 
 
 class _Printed(io.TextIOBase):
@@ -57,6 +61,15 @@ def ended(kind: str, message: str = "", **facts: object) -> Plain:
     return {"outcomes": [{"kind": kind, "message": message, **facts}], "uses": []}
 
 
+def not_defined(name: str, namespace: dict[str, Any], advice: str) -> Plain:
+    """`advice` is given unless a function there has nearly this name."""
+    own = [one for one, value in namespace.items() if isinstance(value, FunctionType)]
+    others = [one for one in own if one not in course().assignment_of]
+    if close := difflib.get_close_matches(name, others, n=1, cutoff=_MISSPELT):
+        advice = f"If `{close[0]}` is your answer, give it that name."
+    return ended("missing", f"`{name}` is not defined. {advice}")
+
+
 class LiveRunner:
     """Runs the functions of a live namespace, such as a notebook's.
 
@@ -73,7 +86,7 @@ class LiveRunner:
 
     def run_plain(self, name: str, calls: list[dict], seconds: float) -> Plain:
         if name not in self.namespace:
-            return ended("missing", f"`{name}` is not defined. Run the cell that defines it.")
+            return not_defined(name, self.namespace, "Run the cell that defines it.")
         function = self.namespace[name]
         if not callable(function):
             return ended(
@@ -165,12 +178,18 @@ def _timed_outcome(function: Callable, call: dict) -> dict[str, Plain]:
 
 def _answer(function: Callable, args: list, call: dict) -> Plain:
     if "repeats" in call:
-        draws = [encode(function(*args)) for _ in range(call["repeats"])]
+        draws = [_encoded_draw(function(*args)) for _ in range(call["repeats"])]
         fresh = restore(call["args"])
-        return [draws, [encode(function(*fresh)) for _ in range(_DRAWS_REPEATED)]]
+        return [draws, [_encoded_draw(function(*fresh)) for _ in range(_DRAWS_REPEATED)]]
     if "probe" in call:
         return encode(function(*args), on_callable=lambda model: _probed(model, call["probe"]))
     return encode(thinned(function(*args), call.get("every", 1)))
+
+
+def _encoded_draw(draw: Any) -> Plain:
+    """An array of numbers goes as a list, since decoding thousands of arrays would be slow."""
+    is_numbers = type(draw) is np.ndarray and draw.dtype.kind in "iuf"
+    return encode(draw.tolist() if is_numbers else draw)
 
 
 def _probed(model: Callable, probe: Plain) -> Any:

@@ -19,7 +19,7 @@ from treegrade.course.catalogue import course
 from treegrade.course.materials import code_digest
 from treegrade.course.plain import Plain
 from treegrade.execution import playing
-from treegrade.execution.calls import LiveRunner, ended
+from treegrade.execution.calls import LiveRunner, ended, not_defined
 from treegrade.execution.deadline import Deadline, OutOfTime, run_learner_code
 from treegrade.execution.libraries import Withheld
 from treegrade.execution.parsing import Unparsed, is_starter, statements
@@ -111,7 +111,7 @@ class Playback(playing.Player):
         if not self.is_written(name) and (cause := self.cause_of_absence(name)):
             return ended("unloadable", **_does_not_run(name, cause))
         if name not in self.namespace:
-            return ended("missing", f"`{name}` is not defined. Was it renamed or deleted?")
+            return not_defined(name, self.namespace, "Was it renamed or deleted?")
         batch = runner.run_plain(name, calls, seconds)
         for outcome in batch["outcomes"]:
             if cause := self.cause_of_absence(outcome.get("undefined", "")):

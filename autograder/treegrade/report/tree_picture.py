@@ -103,4 +103,4 @@ def _place(box: Box, left: float, top: float, shapes: list[str]) -> float:
 def _short(value: Any) -> str:
     if isinstance(value, Between):
         return f"any of [{value.low:.4g}, {value.high:.4g})"
-    return f"{value:.4g}" if isinstance(value, float) else str(value)[:24]
+    return f"{value:z.4g}" if isinstance(value, float) else str(value)[:24]
