@@ -84,7 +84,15 @@ def test_from_a_chapter_to_a_pass_that_is_kept(chromium, site, address, tmp_path
             page.get_by_role("menuitem", name="Download", exact=True).click()
         download.value.save_as(tmp_path / "03_cart.ipynb")
         assert check_paths([tmp_path / "03_cart.ipynb"]).score == most
+        hosts = {urlsplit(url).netloc for url in requests if url.startswith("http")}
+        assert hosts == {urlsplit(address).netloc}
 
+
+def test_stop_offers_the_restart_that_a_loop_needs(chromium, address, tmp_path):
+    with new_context(chromium) as context:
+        page = context.new_page()
+        page.goto(f"{address}lite/notebooks/index.html?path=03_cart.ipynb")
+        wait_for_kernel(page)
         run_cell(page, "def midpoints", "while True: pass  # def midpoints")
         expect(page.locator(".jp-KernelStatus-spinner")).to_be_visible()
         page.get_by_role("button", name="Interrupt the kernel").click()
@@ -94,8 +102,6 @@ def test_from_a_chapter_to_a_pass_that_is_kept(chromium, site, address, tmp_path
         expect(page.locator(".jp-KernelStatus-success")).to_be_visible(timeout=PATIENCE)
         wait_for_kernel(page)
         expect(page.locator(".work-warning")).to_have_count(0)
-        hosts = {urlsplit(url).netloc for url in requests if url.startswith("http")}
-        assert hosts == {urlsplit(address).netloc}
 
 
 @pytest.fixture(scope="module")

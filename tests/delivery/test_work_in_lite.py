@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import zipfile
 
 import pytest
@@ -123,6 +124,17 @@ def test_typing_in_one_tab_never_overwrites_another(browser, address, tab, aslee
         kept = sources(page)
     assert kept["answer-gini_scores"].endswith("# saved")
     assert kept["answer-best_split"].endswith("# and on")
+
+
+def test_two_copies_of_the_site_on_one_host_keep_their_work_apart(chromium, site, address):
+    shutil.copytree(site, site.with_name("twin"), ignore=shutil.ignore_patterns("pyodide", "book"))
+    with offline_context(chromium) as context:
+        here = open_tab(context, address)
+        type_in(here, "def midpoints", " # mine")
+        here.evaluate("jupyterapp.shell.currentWidget.context.save()")
+        there = open_tab(context, address.replace(f"/{site.name}/", "/twin/"))
+        shown = f"{CELLS}.some(({{source}}) => source.includes('# mine'))"
+        assert (here.evaluate(shown), there.evaluate(shown)) == (True, False)
 
 
 def test_cells_that_are_added_moved_run_and_deleted_follow(tab, asleep):
