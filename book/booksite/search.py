@@ -104,7 +104,7 @@ def note_passages(app: Sphinx, doctree: nodes.document, docname: str) -> None:
 def write_index(app: Sphinx, error: Exception | None) -> None:
     """Pagefind's Python interface waits 0.1 s for each record, so its command reads them as files.
 
-    They lie in a folder named after their page, from which search.js takes the page's address.
+    They lie in a folder named after their page, from which the dialog takes the page's address.
     """
     if error:
         return
@@ -130,3 +130,4 @@ def setup(app: Sphinx) -> None:
     app.connect("builder-inited", replace_sphinx_search)
     app.connect("doctree-resolved", note_passages, priority=900)
     app.connect("build-finished", write_index)
+    app.add_js_file("search.js", type="module")  # every page has the dialog

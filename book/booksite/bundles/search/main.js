@@ -1,5 +1,7 @@
 // The search dialog, which lists Pagefind's hits, and the marks on the passage that a hit opens.
 
+import { element } from "../work/dom.js";
+
 const ROOT = new URL(document.documentElement.dataset.content_root, location);
 const RANKING = {
   pageLength: 0.3,
@@ -11,15 +13,9 @@ const PREVIEW_WORDS = 32;
 
 const dialog = document.querySelector("#pst-search-dialog");
 const [input, status, list, more] = ["input", "[role=status]", ".hits", ".more"].map((part) =>
-  dialog.querySelector(part),
+  dialog.querySelector(part)
 );
 let pagefind;
-
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
 
 async function loadPagefind() {
   const library = await import(new URL("pagefind/pagefind.js", ROOT));
