@@ -8,7 +8,7 @@ const shown = element("div", { role: "alert" });
 const notices = new Map();
 
 export function addNotices() {
-  const href = new URL("_static/lite.css", SITE).href;
+  const href = new URL("_static/work.css", SITE).href;
   document.head.append(element("link", { rel: "stylesheet", href }));
   const region = { className: "work work-notices", ariaLabel: "Messages from the course" };
   const bar = element("aside", region, storageNotice(), shown);
