@@ -43,6 +43,14 @@ UNREADABLE = """pictures => pictures.filter(picture => {
   return tiny || picture.scrollWidth > picture.clientWidth + 1;
 }).map(picture => picture.parentElement.id)"""
 
+WRITTEN_BY_A_STEP = """(figure, items) => {
+  const [slider, watcher] = [figure.querySelector("[type=range]"), new MutationObserver(() => {})];
+  figure.querySelectorAll(items).forEach(item => watcher.observe(item, { attributes: true }));
+  slider.stepUp();
+  slider.dispatchEvent(new Event("input"));
+  return [...new Set(watcher.takeRecords().map(record => record.attributeName))].sort();
+}"""
+
 
 class Figure:
     def __init__(self, root):
@@ -206,6 +214,44 @@ def test_marks_glide_unless_the_reader_asks_for_less_motion(page, pour, motion, 
     }""")
     page.wait_for_function("[...document.querySelectorAll('.live g')].every(g => !g.__transition)")
     assert (pour.picture.inner_html() != at_once) == glides
+
+
+def test_a_glide_moves_in_its_first_frame(pour):
+    """The clock is stopped, as if a drag began a new glide just before every frame."""
+    before, after = pour.root.evaluate("""async root => {
+      const [slider, handle] = ["[type=range]", ".mark-handles g"].map(s => root.querySelector(s));
+      const [stopped, before] = [performance.now(), handle.getAttribute("transform")];
+      performance.now = () => stopped;
+      slider.value = slider.max;
+      slider.dispatchEvent(new Event("input"));
+      for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+      return [before, handle.getAttribute("transform")];
+    }""")
+    assert after != before
+
+
+@pytest.mark.parametrize(
+    ("name", "label", "items", "written"),
+    [
+        ("04_pruning", "fig-04-slide", ".mark-cards > [opacity='0']", []),
+        ("04_pruning", "fig-04-slide", ".mark-lines > *", ["d"]),
+        ("02_impurity", "fig-02-hours", ".mark-points > *", ["class", "d", "style"]),
+    ],
+    ids=["hidden", "only moved", "only recoloured"],
+)
+def test_a_step_writes_only_what_it_must(page, address, name, label, items, written):
+    page.emulate_media(reduced_motion="reduce")
+    visit(page, f"{address}book/{name}.html")
+    figure = Figure(page.locator(f"#{label} .live"))
+    figure.set([6])
+    assert figure.root.locator(items).count()
+    assert figure.root.evaluate(WRITTEN_BY_A_STEP, items) == written
+
+
+def test_a_point_of_no_size_is_not_drawn(page, address):
+    visit(page, f"{address}book/11_decisions.html")
+    weights = page.locator("#fig-11-neighbours .mark-points").last
+    assert 0 < weights.locator(".item").count() < weights.locator("path").count() / 2
 
 
 def test_a_handle_on_a_rail_follows_the_pointer_between_stops_and_then_settles(page, pour):

@@ -118,6 +118,12 @@ def test_no_page_or_style_sheet_asks_another_host(site):
     assert sheets and [url for url in urls if urlsplit(url).netloc] == []
 
 
+def test_no_style_rule_asks_what_a_section_holds():
+    """Chromium would restyle much of the chapter whenever a figure's sentence changed."""
+    sheets = (ROOT / "book" / "booksite" / "static").glob("*.css")
+    assert [path.name for path in sheets if "section:has(" in path.read_text("utf-8")] == []
+
+
 def test_bibliography_links_its_works(site):
     work = read(site / "book" / "bibliography.html").select_one(
         ".citation:-soup-contains('Bagging predictors')"

@@ -12,9 +12,15 @@ export function unpack(packed, setting, sizes) {
   return Object.fromEntries(Object.entries(packed).map(([key, part]) => [key, inner(part)]));
 }
 
-/** Whether two flat records are alike. `unpack` hands out the same array for the same column. */
-export function same(a, b) {
-  return Boolean(a && b) && Object.keys({ ...a, ...b }).every((key) => a[key] === b[key]);
+/**
+ * Whether two flat records are alike, apart from the keys of `ignored`. `unpack` hands out the same
+ * array for the same column. This and `rowsOf` run for every row in every frame, hence the loops.
+ */
+export function same(a, b, ignored = {}) {
+  if (!a || !b) return false;
+  for (const key in a) if (a[key] !== b[key] && !(key in ignored)) return false;
+  for (const key in b) if (!(key in a) && !(key in ignored)) return false;
+  return true;
 }
 
 /** A mark's columns as rows. A column of one value serves every row. */
@@ -22,8 +28,9 @@ export function rowsOf(mark) {
   const columns = Object.entries(mark).filter(([, column]) => Array.isArray(column));
   const lengths = columns.map(([, column]) => column.length);
   const length = lengths.includes(0) ? 0 : Math.max(...lengths);
-  return Array.from(
-    { length },
-    (_, i) => Object.fromEntries(columns.map(([key, column]) => [key, column[i % column.length]])),
-  );
+  return Array.from({ length }, (_, i) => {
+    const row = {};
+    for (const [key, column] of columns) row[key] = column[i % column.length];
+    return row;
+  });
 }

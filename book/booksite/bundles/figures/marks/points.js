@@ -21,7 +21,12 @@ export const SHAPES = [
 export const points = {
   tag: "path",
   dress: (item, row) => item.attr("d", SHAPES[row.shape]),
-  place: (row, { x, y }) => ({ x: x(row.x) + row.dx, y: y(row.y) + row.dy, size: row.size }),
+  place: (row, { x, y }) => ({
+    x: x(row.x) + row.dx,
+    y: y(row.y) + row.dy,
+    size: row.size,
+    opacity: row.size ? row.opacity : 0, // or the browser would still lay out and paint it
+  }),
   paint: (node, { x, y, size }) =>
     node.setAttribute("transform", `translate(${x},${y})scale(${size / RADIUS})`),
 };
