@@ -129,7 +129,8 @@ class Diagram:
         for node in np.unique(at):
             rows = np.flatnonzero(at == node)
             slots[rows[np.argsort(y[rows], kind="stable")]] = np.arange(len(rows))
-        widths = np.where(at == 0, 3 * columns, columns)
+        # A tall pile under a question would cover the "yes" and "no" of its branches.
+        widths = columns * np.select([at == 0, self.tree.is_leaf[at]], [3, 1], 2)
         dx = (slots % widths - (widths - 1) / 2) * PILE_STEP
         dy = slots // widths * PILE_STEP + self.edge + 5
         dy[at == 0] *= -1

@@ -69,7 +69,7 @@ def chord(y: np.ndarray, left: np.ndarray, name: str) -> Plot:
     sizes = 2.5 + 5 * np.sqrt([left.mean(), 1 - left.mean()])
     plot.points(shares, heights, INK, size=sizes, hollow=True, name="children")
     plot.points(y.mean(), parent, INK, size=3.5)
-    return plot.text(y.mean(), parent, "parent", anchor="end", dx=-5, dy=-10)
+    return plot.text(y.mean(), parent, "parent", anchor="end", dx=-5, dy=-15)
 
 
 def plot_id3(tree: dict) -> None:

@@ -50,7 +50,7 @@ def sampling(drawn: np.ndarray, count: int, control: Slider) -> Plot:
     plot = Plot(across, Axis(None, 1, 0), height=(220, 190), margin=(36, 0, 66, 0))
     plot.legend("first draw", BLUE, "box").legend("repeat", ORANGE, "box")
     plot.text(across.low, 0, "Training rows", anchor="start", dy=-27)
-    plot.text(across.low, 1, "Sample", anchor="start", dy=58)
+    plot.text(across.low, 1, "Sample", anchor="start", dy=26)
     plot.points(slots, 1, GREY, size=2)
     ends = {"x0": drawn, "y0": 0, "dx0": -2, "x1": x, "y1": y, "dx1": -2}
     plot.mark("ribbons", colours, 0.5 * made, width=4, link=drawn, **ends)
@@ -58,4 +58,4 @@ def sampling(drawn: np.ndarray, count: int, control: Slider) -> Plot:
     looks, tints = np.where(used, "leaf", "faded"), np.where(used, BLUE, GREY)
     plot.mark("cards", tints, x=slots, y=0, text=names, look=looks, link=slots)
     stops = np.maximum(np.arange(len(drawn) + 1) - 1, across.low)
-    return plot.rail(control, count, stops, 1, dy=32)
+    return plot.rail(control, count, stops, 1, dy=50)

@@ -254,6 +254,15 @@ def test_a_point_of_no_size_is_not_drawn(page, address):
     assert 0 < weights.locator(".item").count() < weights.locator("path").count() / 2
 
 
+def test_a_pile_leaves_the_words_on_the_branches_clear(page, pour):
+    page.emulate_media(reduced_motion="reduce")
+    page.set_viewport_size(PHONE)
+    pour.set([1])
+    piles = pour.root.locator(".mark-piles").bounding_box()
+    word = pour.root.locator(".mark-texts text").last.bounding_box()
+    assert piles["y"] + piles["height"] < word["y"] + word["height"] / 3
+
+
 def test_a_handle_on_a_rail_follows_the_pointer_between_stops_and_then_settles(page, pour):
     page.emulate_media(reduced_motion="reduce")
     start, _ = pour.grip()
