@@ -16,6 +16,7 @@ from pypdf.annotations import Link
 from pypdf.constants import PageLabelStyle
 
 NAME = "grow-your-own-trees.pdf"
+SCREEN_ONLY = {"book/playground"}  # it shows nothing until the reader's own code has run
 HIDDEN_LINK = '<p id="pdf" hidden>'
 # The first page's increment carries the numbering on from the pages before it.
 PAGE_STYLE = """
@@ -83,7 +84,8 @@ def print_page(page: Page, url: str, first_sheet: int) -> Printed:
     page.add_style_tag(content=PAGE_STYLE.format(first=first_sheet + 1))
     page.evaluate(MOVE_IDS_TO_HEADINGS)
     page.evaluate(LINK_TO_EVERYTHING)
-    headings = page.locator("article section > :is(h1, h2)").evaluate_all(HEADINGS)
+    page.emulate_media(media="print")  # a section that is hidden on paper gets no bookmark
+    headings = page.locator("article section > :is(h1, h2):visible").evaluate_all(HEADINGS)
     return Printed(url, _print(page), first_sheet, headings)
 
 
@@ -138,6 +140,8 @@ def bind(front: PdfReader, parts: list[Printed], sheets: dict[str, int], site: s
 def print_book(page: Page, address: str, names: list[str]) -> PdfWriter:
     parts: list[Printed] = []
     for name in names:
+        if name in SCREEN_ONLY:
+            continue
         so_far = sum(len(part.reader.pages) for part in parts)
         parts.append(print_page(page, f"{address}{name}.html", so_far))
     sheets = {url: sheet for part in parts for url, sheet in part.sheets().items()}

@@ -187,6 +187,7 @@ def test_printed_chapter_stands_alone(page, address):
     assert text.index("Question 7") < text.index("Answer 1") < text.index("never looked at")
     assert "Every flower is now in a leaf" in text  # a figure's still, not its first setting
     assert "Show the" not in text
+    assert squeeze("Write predict_row") in squeeze(text)  # a folded exercise
 
     chapter, sections, bibliography, *_ = book.outline
     assert chapter.title == "1. What a tree is"
@@ -200,3 +201,10 @@ def test_printed_chapter_stands_alone(page, address):
     links = [note.get_object() for sheet in book.pages for note in sheet.get("/Annots", [])]
     assert any("/Dest" in link for link in links)
     assert not any(address in link["/A"]["/URI"] for link in links if "/A" in link)
+
+
+def test_what_needs_a_browser_is_left_out_of_the_printed_book(page, address):
+    book = print_book(page, address, ["book/practice", "book/playground"])
+    assert [item.title for item in book.outline] == ["Practice"]
+    text = squeeze("".join(sheet.extract_text() for sheet in book.pages))
+    assert "predict_row" in text and "Keepacopy" not in text

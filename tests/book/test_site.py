@@ -94,6 +94,13 @@ def test_every_figure_with_controls_has_a_still_at_both_widths(site, name):
             assert image.find(".//{*}g/{*}g/*") is not None, f"{address} has no marks"
 
 
+@pytest.mark.parametrize("name", ["index", *CHAPTERS])
+def test_every_caption_suits_paper(site, name):
+    gesture = re.compile(r"\b(drag|slide|slider|click|tap|press|hover)\b", re.IGNORECASE)
+    captions = read(site / "book" / f"{name}.html").select("figcaption")
+    assert [caption.text for caption in captions if gesture.search(caption.text)] == []
+
+
 def test_glossary_and_chapters_link_to_each_other(site):
     entries = read(site / "book" / "glossary.html").select(".glossary dt")
     assert len(entries) > 90
