@@ -88,10 +88,10 @@ def test_given_cells_bind_only_what_the_learner_is_told_to_use(assignment, tmp_p
         assignment.write_text(f'name = "all"\n[exercises]\n{exercises}')
     (_, *given), answers = code_of(solved(assignment))
     experiments = [source for source in given if source.startswith("@when_ready(")]
-    # The decorator gives this name its old value back.
-    assert bound_in(scope_of(experiments)) == {"experiment"}
     others = bound_in(scope_of(source for source in given if source not in experiments))
     assert others <= set(re.findall(r"\w+", "\n".join(answers))) - bound_in(scope_of(answers))
+    # The decorator gives this name its old value back.
+    assert bound_in(scope_of(experiments)) == {"experiment"}
 
 
 @each_assignment
