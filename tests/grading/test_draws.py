@@ -5,6 +5,7 @@ import pytest
 from scipy.stats import binom
 from treecases.catalogue import specs
 from treegrade.authoring.spec import Draws
+from treegrade.authoring.verifying import result_of
 from treegrade.course.catalogue import course
 from treegrade.course.plain import Opaque
 from treegrade.judging import draws
@@ -160,3 +161,15 @@ def test_a_whole_exercise_fails_a_right_answer_under_once_in_a_million():
         for spec in specs(assignment)
     ]
     assert 0 < max(cases) * draws.FALSE_ALARM < 1e-6
+
+
+@pytest.mark.parametrize("make", [np.arange, lambda n: list(range(n))])
+def test_an_answer_may_fill_and_return_one_buffer_at_every_call(make):
+    buffers = {}
+
+    def sample_features(n_features, max_features, rng):
+        buffer = buffers.setdefault(max_features, make(max_features))
+        buffer[:] = rng.permutation(n_features)[:max_features]
+        return buffer
+
+    assert result_of(course().exercise("sample_features"), sample_features).lost == []

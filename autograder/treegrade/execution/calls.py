@@ -178,18 +178,20 @@ def _timed_outcome(function: Callable, call: dict) -> dict[str, Plain]:
 
 def _answer(function: Callable, args: list, call: dict) -> Plain:
     if "repeats" in call:
-        draws = [_encoded_draw(function(*args)) for _ in range(call["repeats"])]
-        fresh = restore(call["args"])
-        return [draws, [_encoded_draw(function(*fresh)) for _ in range(_DRAWS_REPEATED)]]
+        draws = _draws(function, args, call["repeats"])
+        return [draws, _draws(function, restore(call["args"]), _DRAWS_REPEATED)]
     if "probe" in call:
         return encode(function(*args), on_callable=lambda model: _probed(model, call["probe"]))
     return encode(thinned(function(*args), call.get("every", 1)))
 
 
-def _encoded_draw(draw: Any) -> Plain:
-    """An array of numbers goes as a list, since decoding thousands of arrays would be slow."""
-    is_numbers = type(draw) is np.ndarray and draw.dtype.kind in "iuf"
-    return encode(draw.tolist() if is_numbers else draw)
+def _draws(function: Callable, args: list, count: int) -> Plain:
+    """As one array where they make one, since encoding thousands one by one is slow."""
+    calls = (function(*args) for _ in range(count))
+    # A function may fill the same array again at each call.
+    draws = [one.copy() if isinstance(one, list | np.ndarray) else one for one in calls]
+    forms = {(one.shape, one.dtype) if type(one) is np.ndarray else None for one in draws}
+    return encode(np.array(draws) if len(forms) == 1 and None not in forms else draws)
 
 
 def _probed(model: Callable, probe: Plain) -> Any:
