@@ -13,7 +13,7 @@ from treegrade.authoring.verifying import result_of
 from treegrade.course.catalogue import course
 from treegrade.course.exercise import Case
 from treegrade.course.inputs import restore, store
-from treegrade.course.plain import decode, encode
+from treegrade.course.plain import Between, decode, encode
 from treegrade.errors import CannotGrade
 from treegrade.execution import deadline
 from treegrade.execution.calls import LiveRunner
@@ -257,3 +257,23 @@ def test_a_pack_survives_being_written():
     )
     with pytest.raises(CannotGrade, match="newer"):
         exercise.from_json(exercise.to_json().replace('"version":2', '"version":3'))
+
+
+@pytest.mark.parametrize("draw", [np.arange, lambda k: list(range(k))])
+def test_the_first_few_draws_are_shown(draw):
+    result = result_of(course().exercise("sample_features"), lambda d, k, rng: draw(k))
+    assert result.evidence.yours == "[0, 1], [0, 1], [0, 1], ..."
+
+
+def test_a_right_result_from_a_changed_argument_says_why_it_fails():
+    def midpoints(x):
+        x.sort()
+        return treeref.midpoints(x)
+
+    result = result_of(course().exercise("midpoints"), midpoints, trusted=True)
+    assert "The result is right here, but an argument was changed" in exercise_text(result)
+
+
+def test_a_range_between_neighbouring_floats_shows_both_ends():
+    assert repr(Between(1.0, 1 + 2**-52)) == "any t with 1.0 <= t < 1.0000000000000002"
+    assert repr(Between(1.0, 2.5)) == "any t with 1 <= t < 2.5"

@@ -42,7 +42,10 @@ class Between:
     high: float
 
     def __repr__(self) -> str:
-        return f"any t with {self.low:g} <= t < {self.high:g}"
+        low, high = f"{self.low:g}", f"{self.high:g}"
+        if low == high:
+            low, high = repr(self.low), repr(self.high)
+        return f"any t with {low} <= t < {high}"
 
 
 class _TooLarge(Exception):

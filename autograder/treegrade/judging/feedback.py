@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from treegrade.course.exercise import Exercise
 from treegrade.course.inputs import restore
 from treegrade.course.values import show
@@ -131,8 +133,9 @@ def _evidence(exercise: Exercise, verdict: Verdict) -> Evidence:
     evidence = Evidence(inputs, trace=outcome.trace, printed=outcome.printed)
     if "repeats" in call:
         draws = verdict.answer[0] if isinstance(verdict.answer, list) and verdict.answer else None
-        first = ", ".join(map(show, draws[:3])) + ", ..." if isinstance(draws, list) else ""
-        return replace(evidence, yours=first)
+        if not isinstance(draws, list | np.ndarray):
+            return evidence
+        return replace(evidence, yours=", ".join(map(show, draws[:3])) + ", ...")
     expected = verdict.case.expected_value
     if outcome.kind == "slow":
         return evidence
@@ -157,6 +160,8 @@ def _advice(verdict: Verdict, is_diagnosed: bool) -> list[str]:
         advice.append("Your function prints its result but returns None here.")
     elif isinstance(fault, Flaws) or (fault and _adds_to_the_values(fault, verdict)):
         advice.append(str(fault))
+    elif outcome.changed and not fault:
+        advice.append("The result is right here, but an argument was changed in place.")
     if fault:
         advice.append(verdict.case.why or ("" if is_diagnosed else _purpose(verdict)))
     return list(filter(None, advice))
