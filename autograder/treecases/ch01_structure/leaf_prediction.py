@@ -152,8 +152,8 @@ SPEC = Spec(
         ),
         Mistake(
             "position-as-row",
-            "You find the position of the largest count, and look it up in `y`. It is a position "
-            "among the distinct labels.",
+            "Do you look up the position of the largest count in `y`? It is a position among the "
+            "distinct labels.",
             partial(predict, label=lambda y: y[np.unique(y, return_counts=True)[1].argmax()]),
         ),
         Mistake(
@@ -164,8 +164,8 @@ SPEC = Spec(
         ),
         Mistake(
             "labels-as-indices",
-            "You count with `np.bincount`, or something like it, which takes only integers from "
-            "0 upwards. Labels can also be strings or negative.",
+            "Your function fails on labels that are strings or negative. Do you use them as "
+            "positions, as `np.bincount` does? Count each distinct label.",
             partial(predict, label=lambda y: np.bincount(y).argmax()),
         ),
         Mistake(
@@ -190,7 +190,7 @@ SPEC = Spec(
         ),
         Mistake(
             "mean-of-distinct-targets",
-            "You average the distinct targets. A target counts as often as it occurs.",
+            "You average the distinct targets. A target must count as often as it occurs.",
             partial(predict, number=lambda y: np.unique(y).mean()),
         ),
         Mistake(

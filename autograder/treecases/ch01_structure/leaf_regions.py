@@ -165,8 +165,8 @@ SPEC = Spec(
         ),
         Mistake(
             "shared-bounds",
-            "All your boxes hold the same bounds, so a cut made for one leaf shows up in every "
-            "other. Give each leaf its own. Copying a list of lists leaves the inner ones shared.",
+            "A cut made for one leaf shows up in another's box. Do they share their bounds, "
+            "through a NumPy slice or a shallow copy of a list of lists? Give each leaf its own.",
             partial(
                 boxes, inherit=list, vague_when=lambda tree, n_features: count_leaves(tree) > 2
             ),
@@ -175,14 +175,14 @@ SPEC = Spec(
         ),
         Mistake(
             "shared-box",
-            "All your boxes are one and the same list, so each cut overwrites those before it. "
-            "Give each child its own copy.",
+            "A cut made for one leaf shows up in the other boxes. Are they all the same list? Give "
+            "each child its own copy.",
             one_box,
         ),
         Mistake(
             "one-pair-for-all-features",
-            "A test on one feature moves the bounds of them all. Multiplying a list repeats one "
-            "and the same inner list, so make a new pair for each feature.",
+            "A test on one feature moves the bounds of them all. Do they share one inner list, as "
+            "after multiplying a list? Make a new pair for each feature.",
             partial(
                 boxes,
                 inherit=lambda box: [list(box[0])] * len(box),
@@ -197,31 +197,32 @@ SPEC = Spec(
         ),
         Mistake(
             "last-cut-only",
-            "Each box has only the cut just above its leaf. A child starts from its parent's box.",
+            "Each box has only the cut just above its leaf. A child must start from its parent's "
+            "box.",
             partial(boxes, inherit=lambda box: [[-inf, inf] for _ in box]),
         ),
         Mistake(
             "other-bound-lost",
-            "A second test on a feature wipes out the first, because you replace the whole pair. "
-            "A turn moves one end of it, and the other end stays where it was.",
+            "A second test on a feature wipes out the first. Do you replace the whole pair? A turn "
+            "should move one end of it, and leave the other where it was.",
             partial(boxes, forgets=(LOW, HIGH)),
         ),
         Mistake(
             "upper-bound-lost",
             "A right turn wipes out the upper bound that an earlier test set on that feature. It "
-            "moves only `low`.",
+            "should move only `low`.",
             partial(boxes, forgets=(HIGH,)),
         ),
         Mistake(
             "lower-bound-lost",
             "A left turn wipes out the lower bound that an earlier test set on that feature. It "
-            "moves only `high`.",
+            "should move only `high`.",
             partial(boxes, forgets=(LOW,)),
         ),
         Mistake(
             "bound-of-0-lost",
-            "A lower bound of 0 turns into `-np.inf`. Python counts 0 as false, so do not test a "
-            "bound by its truth.",
+            "A lower bound of 0 turns into `-np.inf`. Do you test a bound for truth? Python counts "
+            "0 as false.",
             partial(boxes, listed=lambda box: [[(low or -inf, high) for low, high in box]]),
             paired=False,
         ),
@@ -252,7 +253,7 @@ SPEC = Spec(
         ),
         Mistake(
             "right-leaves-first",
-            "Your boxes are right, but run from the rightmost leaf to the leftmost.",
+            "Your boxes are right, but run from the rightmost leaf to the leftmost. Reverse them.",
             partial(boxes, in_order=reversed),
         ),
         Mistake(

@@ -60,8 +60,8 @@ def leaves_of_unequal_children(tree: dict) -> int:
 def feature_0_is_a_leaf(answer: Callable) -> Mistake:
     return Mistake(
         "feature-0-is-a-leaf",
-        "You stop at any node that tests feature 0, because Python counts 0 as false. Ask "
-        "whether the key is there, not whether its value is true.",
+        "You stop at any node that tests feature 0. Do you test `feature` for truth, or for being "
+        "above 0? Ask only whether the key is there.",
         partial(answer, stops=lambda node: not node.get("feature")),
     )
 
@@ -175,14 +175,13 @@ TREE_DEPTH = Spec(
         trees.root_assumed_to_split(depth),
         Mistake(
             "follows-the-larger-child",
-            "You follow the child with more rows. The smaller one may be the deeper, so measure "
+            "Only the child with more rows counts. The smaller one may be the deeper, so measure "
             "both.",
             depth_of_larger,
         ),
         Mistake(
             "depth-of-a-full-tree",
-            "You work out the depth from the number of leaves, as if the tree were balanced. "
-            "Follow the branches.",
+            "You return the depth of a balanced tree with as many leaves. Follow the branches.",
             lambda tree: (leaves(tree) - 1).bit_length(),
         ),
         Mistake(
@@ -205,7 +204,7 @@ TREE_DEPTH = Spec(
         ),
         Mistake(
             "stops-beside-a-left-leaf",
-            "You look no further once a node's left child is a leaf. Its right child may go "
+            "You count nothing more once a node's left child is a leaf. Its right child may go "
             "deeper.",
             partial(depth, **last_split(1, ("left",))),
         ),
@@ -234,12 +233,12 @@ COUNT_LEAVES = Spec(
     mistakes=[
         Mistake(
             "counts-every-node",
-            "You count the inner nodes as well. An inner node adds nothing of its own.",
+            "You count the inner nodes as well. An inner node should add nothing of its own.",
             partial(leaves, step=1),
         ),
         Mistake(
             "counts-inner-nodes",
-            "You are always one short, which is what counting the splits gives. Count the leaves.",
+            "You are always one short. Do you count the splits? Count the leaves.",
             partial(leaves, step=1, at_leaf=lambda node: 0),
         ),
         Mistake(
@@ -250,17 +249,18 @@ COUNT_LEAVES = Spec(
         ),
         Mistake(
             "counts-rows",
-            "You add up `n`, which counts training rows. A leaf counts once, whatever it holds.",
+            "You return the number of training rows, `n`. A leaf should count once, whatever it "
+            "holds.",
             partial(leaves, at_leaf=lambda node: node["n"]),
         ),
         Mistake(
             "left-side-twice",
-            "You count the left child's leaves twice, and never visit the right child.",
+            "You count the left child's leaves twice, and the right child's not at all.",
             partial(leaves, combine=lambda left, right: 2 * left),
         ),
         Mistake(
             "right-side-twice",
-            "You count the right child's leaves twice, and never visit the left child.",
+            "You count the right child's leaves twice, and the left child's not at all.",
             partial(leaves, combine=lambda left, right: 2 * right),
         ),
         Mistake(
@@ -271,7 +271,7 @@ COUNT_LEAVES = Spec(
         ),
         Mistake(
             "counts-distinct-values",
-            "You count leaves that predict the same value as one. Each counts separately.",
+            "You count leaves that predict the same value as one. Each must count separately.",
             lambda tree: len(set(fold(tree, add, lambda node: [node["value"]]))),
         ),
         Mistake(
@@ -293,14 +293,14 @@ COUNT_LEAVES = Spec(
         ),
         Mistake(
             "right-child-counts-one",
-            "You count every right child as one leaf, without looking below it. Visit both "
-            "children.",
+            "You count every right child as one leaf, whatever lies below it. Add both children's "
+            "counts.",
             partial(leaves, combine=lambda left, right: left + 1),
         ),
         Mistake(
             "left-child-counts-one",
-            "You count every left child as one leaf, without looking below it. Visit both "
-            "children.",
+            "You count every left child as one leaf, whatever lies below it. Add both children's "
+            "counts.",
             partial(leaves, combine=lambda left, right: 1 + right),
         ),
         Mistake(
@@ -310,8 +310,8 @@ COUNT_LEAVES = Spec(
         ),
         Mistake(
             "value-0-not-counted",
-            "You leave out the leaves whose `value` is 0, which Python counts as false. Every "
-            "leaf counts.",
+            "You leave out the leaves whose `value` is 0. Do you test it for truth? Every leaf "
+            "must count.",
             partial(leaves, at_leaf=lambda node: int(node["value"] != 0)),
         ),
         Mistake(
@@ -328,8 +328,8 @@ COUNT_LEAVES = Spec(
         ),
         Mistake(
             "equal-children-count-once",
-            "You count only one of two children that are equal as dicts. `==` and `in` compare "
-            "what nodes hold, but each leaf counts separately.",
+            "You count only one of two children that are equal as dicts. Do you compare nodes with "
+            "`==` or `in`? Each leaf must count separately.",
             leaves_of_unequal_children,
         ),
         feature_0_is_a_leaf(leaves),

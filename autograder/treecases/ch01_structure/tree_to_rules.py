@@ -130,8 +130,8 @@ SPEC = Spec(
         ),
         Mistake(
             "right-leaves-first",
-            "Your rules are right, but run from the rightmost leaf to the leftmost. A stack gives "
-            "back first what was put on it last.",
+            "Your rules are right, but run from the rightmost leaf to the leftmost. If you use a "
+            "stack, put the right child on it first.",
             partial(rules, in_order=reversed),
         ),
         Mistake(
@@ -142,7 +142,7 @@ SPEC = Spec(
         ),
         Mistake(
             "value-then-conditions",
-            "Each of your rules has its value first. The conditions come first.",
+            "Each of your rules has its value first. The conditions must come first.",
             partial(rules, rule=lambda tests, node: (node["value"], tests)),
         ),
         Mistake(
@@ -152,13 +152,13 @@ SPEC = Spec(
         ),
         Mistake(
             "sign-last",
-            "Your conditions have the threshold before the sign. The sign goes in the middle.",
+            "Your conditions have the threshold before the sign. The sign must go in the middle.",
             partial(rules, test=lambda feature, sign, threshold: (feature, threshold, sign)),
         ),
         Mistake(
             "shared-list",
-            "All your rules hold one and the same list, so a test added for one leaf shows up in "
-            "every other. Give each child a new list.",
+            "A test added for one leaf shows up in every other rule. Do they all hold the same "
+            "list? Give each child a new list.",
             partial(rules, extend=append),
         ),
         Mistake(
@@ -174,7 +174,7 @@ SPEC = Spec(
         ),
         Mistake(
             "leaf-to-root",
-            "Your conditions run from the leaf upwards. The root's test comes first.",
+            "Your conditions run from the leaf upwards. The root's test must come first.",
             partial(rules, extend=lambda tests, test: [test, *tests]),
         ),
         Mistake(
@@ -215,8 +215,8 @@ SPEC = Spec(
         ),
         Mistake(
             "feature-0-is-a-leaf",
-            "You stop at any node that tests feature 0, because Python counts 0 as false. Ask "
-            "whether the key is there, not whether its value is true.",
+            "You stop at any node that tests feature 0. Do you test `feature` for truth, or for "
+            "being above 0? Ask only whether the key is there.",
             partial(rules, stops=lambda node: not node.get("feature")),
             paired=False,
         ),

@@ -75,8 +75,8 @@ def root_assumed_to_split(answer: Callable) -> Mistake:
 def threshold_0_is_a_leaf(answer: Callable) -> Mistake:
     return Mistake(
         "threshold-0-is-a-leaf",
-        "You stop at any node whose threshold is 0, because Python counts 0 as false. Ask "
-        "whether the key is there.",
+        "You stop at any node whose threshold is 0. Do you test it for truth? Python counts 0 as "
+        "false, so ask whether the key is there.",
         partial(answer, stops=lambda node: not node.get("threshold")),
     )
 

@@ -102,13 +102,13 @@ def slips_in_the_walk(answer: Callable) -> list[Mistake]:
         trees.root_assumed_to_split(answer),
         Mistake(
             "strictly-less-goes-left",
-            "You send a row right when it equals the threshold. Equality goes left.",
+            "You send a row right when it equals the threshold. It must go left.",
             partial(answer, goes_left=operator.lt),
         ),
         Mistake(
             "sides-swapped",
-            "You turn the wrong way at every node. Values up to the threshold go left, and "
-            "larger ones go right.",
+            "You turn the wrong way at every node. Values up to the threshold must go left, and "
+            "larger ones right.",
             partial(answer, sides=("right", "left")),
         ),
         Mistake(
@@ -129,8 +129,8 @@ def slips_in_the_walk(answer: Callable) -> list[Mistake]:
         ),
         Mistake(
             "feature-0-is-a-leaf",
-            "You stop at any node that tests feature 0, because Python counts 0 as false. Ask "
-            "whether the key is there, not whether its value is true.",
+            "You stop at any node that tests feature 0. Do you test `feature` for truth, or for "
+            "being above 0? Ask only whether the key is there.",
             partial(answer, stops=lambda node: not node.get("feature")),
         ),
         Mistake(
@@ -233,8 +233,8 @@ PREDICT_ROW = Spec(
         *slips_in_the_walk(value),
         Mistake(
             "one-question-only",
-            "You answer after the root's question. The child may be an inner node too: keep "
-            "going until you reach a leaf.",
+            "You return the `value` of a child of the root. That child may be an inner node too: "
+            "the answer must come from a leaf.",
             partial(value, most_turns=lambda x: 1),
         ),
         Mistake(
@@ -250,8 +250,8 @@ PREDICT_ROW = Spec(
         ),
         Mistake(
             "answers-from-the-parent",
-            "You return the `value` of the last node that asked a question. Go on to the leaf "
-            "below it.",
+            "You return the `value` of the last node that asked a question. Return that of the "
+            "leaf below it.",
             partial(value, from_parent=True),
         ),
     ],
@@ -286,7 +286,7 @@ DECISION_PATH = Spec(
         *slips_in_the_walk(path),
         Mistake(
             "leaf-to-root",
-            "Your turns are right, but listed from the leaf upwards. A node's own turn comes "
+            "Your turns are right, but listed from the leaf upwards. A node's own turn must come "
             "before those made below it.",
             partial(path, kept=slice(None, None, -1)),
         ),
@@ -302,7 +302,8 @@ DECISION_PATH = Spec(
         ),
         Mistake(
             "first-turn-only",
-            "You return after the root's turn. Carry on until the row reaches a leaf.",
+            "Your path has only the root's turn. Do you stop there, or drop the turns found below "
+            "it? List every turn down to the leaf.",
             partial(path, kept=slice(1)),
         ),
         Mistake(
@@ -317,7 +318,7 @@ DECISION_PATH = Spec(
         ),
         Mistake(
             "value-in-path",
-            "Your path ends with the leaf's value. It holds only the turns.",
+            "Your path ends with the leaf's value. It should hold only the turns.",
             partial(path, ends_in_value=True),
         ),
         Mistake(
@@ -328,20 +329,20 @@ DECISION_PATH = Spec(
         ),
         Mistake(
             "left-turns-only",
-            "Your path has only the left turns. Record the turn in both branches of the `if`.",
+            "Your path has only the left turns. Record the turn whichever way the row goes.",
             partial(path, listed=lambda turns: [turn for turn in turns if turn == "left"]),
             paired=False,
         ),
         Mistake(
             "right-turns-only",
-            "Your path has only the right turns. Record the turn in both branches of the `if`.",
+            "Your path has only the right turns. Record the turn whichever way the row goes.",
             partial(path, listed=lambda turns: [turn for turn in turns if turn == "right"]),
             paired=False,
         ),
         Mistake(
             "words-spelt-out",
-            "Your list holds single letters. `+=` and `extend` take a string apart, so use "
-            "`append`.",
+            "Your list holds single letters. Do you use `+=` or `extend`, which take a string "
+            "apart? Use `append`.",
             partial(path, listed=lambda turns: list("".join(turns))),
             paired=False,
         ),

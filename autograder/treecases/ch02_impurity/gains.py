@@ -59,8 +59,8 @@ def slips_in_combining(answer: Callable, impurity: str) -> list[Mistake]:
             {"weights": lambda sizes, n: sizes},
         ),
         "averaged-twice": (
-            "You take the mean of the children's weighted terms. The weights already add up to 1, "
-            "so take their sum.",
+            "The children's part is divided by their number. Do you take the mean of the weighted "
+            "terms? Take their sum.",
             {"total": np.mean},
         ),
     }

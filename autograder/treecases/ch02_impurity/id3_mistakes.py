@@ -99,8 +99,8 @@ def id3(
 MISTAKES = [
     Mistake(
         "branches-unsorted",
-        "Your tree is right, but its branches come in another order: that of a set, or of the "
-        "rows. Insert the values in sorted order, so that the tree always prints the same way.",
+        "Your tree is right, but its branches come in another order, perhaps that of a set or of "
+        "the rows. Insert the values in sorted order, so that the tree always prints the same way.",
         partial(id3, in_order=list),
     ),
     Mistake(
@@ -168,8 +168,8 @@ MISTAKES = [
     ),
     Mistake(
         "gains-from-the-root",
-        "You rank the attributes once, on the whole table. Each node must work out the gains "
-        "again, from its own examples.",
+        "You rank the attributes by their gains on the whole table. Each node must work out the "
+        "gains again, from its own examples.",
         partial(id3, scores_on_all=True),
     ),
     Mistake(
@@ -220,14 +220,14 @@ MISTAKES = [
     ),
     Mistake(
         "attributes-shared",
-        "You remove the chosen attribute from the one list that every call shares, so using it in "
-        "one branch takes it away from the others. Give the children a new list.",
+        "You remove the chosen attribute from the caller's list, so other branches can lose it "
+        "too. Give the children a new list.",
         partial(id3, shares_attributes=True),
     ),
     Mistake(
         "attribute-not-removed",
-        "The chosen attribute is still available below its own split, so examples that differ "
-        "only in their labels are split for ever. Leave it out of the children's list.",
+        "Examples that differ only in their labels are split for ever. Leave the chosen attribute "
+        "out of the children's list, and stop when that list is empty.",
         partial(id3, keeps_attribute=True),
     ),
     Mistake(
@@ -252,8 +252,8 @@ MISTAKES = [
     ),
     Mistake(
         "uses-every-key",
-        "You take the attributes from the keys of an example. Use only those in `attributes`, in "
-        "that order.",
+        "You choose among all the keys of an example but the target. Use only those in "
+        "`attributes`, in that order.",
         partial(id3, uses_every_key=True),
     ),
     Mistake(

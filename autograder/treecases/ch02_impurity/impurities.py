@@ -95,8 +95,8 @@ ERROR_RATE = Spec(
         ),
         mistake(
             "highest-label-predicted",
-            "You count the rows that differ from the highest label. `max` of a dict gives its "
-            "largest key, and you need the largest count.",
+            "You count the rows that differ from the highest label. Do you take `max` of a dict, "
+            "which gives its largest key? You need the largest count.",
             lambda y: 1 - shares(y)[-1],
         ),
         mistake(
@@ -119,8 +119,8 @@ ERROR_RATE = Spec(
         ),
         mistake(
             "runner-up-only",
-            "You count only the second commonest class as wrong. Every class except the commonest "
-            "is.",
+            "You count only the second commonest class as wrong. Count every class except the "
+            "commonest.",
             lambda y: np.sort(shares(y))[-2:-1].sum(),
         ),
         mistake(
@@ -141,9 +141,7 @@ ERROR_RATE = Spec(
         *slips_in_counting(error),
         empty_node(lambda: 1.0, error, "empty-is-one", "you return 1 when there are no labels"),
         empty_node(lambda: np.nan, error, "empty-is-nan", "with no labels you return NaN"),
-        empty_node(
-            lambda: np.max([]), error, "empty-has-no-maximum", "an empty array has no largest count"
-        ),
+        empty_node(lambda: np.max([]), error, "empty-has-no-maximum", "it fails on an empty array"),
     ],
     fair=no_choices,
     why=why,
@@ -196,19 +194,20 @@ GINI_IMPURITY = Spec(
         ),
         mistake(
             "two-classes-only",
-            "You use 2p(1 − p), which is Gini impurity only when there are two classes. Every "
+            "You return 2p(1 − p), which is Gini impurity only when there are two classes. Every "
             "class needs a term of its own.",
             lambda y: 2 * shares(y)[0] * (1 - shares(y)[0]),
         ),
         mistake(
             "one-class-against-the-rest",
-            "You use 2p(1 − p) with the share of the label 1, as if all the other labels were one "
-            "class. Every class needs a term of its own.",
+            "You return 2p(1 − p) with the share of the label 1, as if all the other labels were "
+            "one class. Every class needs a term of its own.",
             lambda y: gini(shares(y == 1)),
         ),
         mistake(
             "only-count-squared",
-            "You square each count and then divide by the number of rows. Square the whole share.",
+            "Your sum of squares is divided by the number of rows only once. Square the whole "
+            "share.",
             lambda y: 1 - counts(y) @ shares(y),
         ),
         mistake(
@@ -218,13 +217,14 @@ GINI_IMPURITY = Spec(
         ),
         mistake(
             "one-minus-each-term",
-            "You subtract each squared share from 1, and add the results. Add the squares first, "
-            "and subtract once.",
+            "You are 1 too high for each class after the first. Do you subtract each squared share "
+            "from 1? Add the squares first, and subtract once.",
             lambda y: np.sum(1 - shares(y) ** 2),
         ),
         mistake(
             "without-replacement",
-            "You draw the second row from those that remain. Gini impurity puts the first back.",
+            "Your answers are n/(n − 1) times the expected ones. Do you draw the second row from "
+            "those that remain? Gini impurity puts the first back.",
             lambda y: gini(shares(y)) * len(y) / max(len(y) - 1, 1),
         ),
         mistake(
@@ -240,9 +240,7 @@ GINI_IMPURITY = Spec(
         ),
         *slips_in_counting(gini),
         *slips_in_summing(gini),
-        empty_node(
-            lambda: 1.0, gini, "empty-is-one", "with no labels the sum is 0, which leaves 1"
-        ),
+        empty_node(lambda: 1.0, gini, "empty-is-one", "you return 1 when there are no labels"),
     ],
     fair=no_choices,
     why=why,
@@ -273,14 +271,14 @@ ENTROPY = Spec(
     mistakes=[
         mistake(
             "natural-logarithm",
-            "Your answers are 0.693 times the expected ones: `log` is the natural logarithm. "
-            "Bits need base 2.",
+            "Your answers are 0.693 times the expected ones. Do you use `log`, the natural "
+            "logarithm? Bits need base 2.",
             lambda y: bits(shares(y)) * np.log(2),
         ),
         mistake(
             "base-10",
-            "Your answers are 0.301 times the expected ones, so your logarithm has base 10. Bits "
-            "need base 2.",
+            "Your answers are 0.301 times the expected ones. Does your logarithm have base 10? "
+            "Bits need base 2.",
             lambda y: bits(shares(y)) * np.log10(2),
         ),
         mistake(
@@ -338,8 +336,8 @@ ENTROPY = Spec(
         ),
         mistake(
             "log-of-zero",
-            "You count every integer up to the largest label, so an absent class has a share of 0, "
-            "whose logarithm turns the sum into NaN. Count only the labels that occur.",
+            "You return NaN when an integer below the largest label is absent. Does it get a share "
+            "of 0, which has no logarithm? Count only the labels that occur.",
             lambda y: bits(np.bincount(y) / len(y)),
         ),
         *slips_in_counting(lambda p: bits(p[p > 0])),

@@ -103,8 +103,8 @@ SPEC = Spec(
         *slips_in_combining(gain, "entropy"),
         Mistake(
             "natural-logarithm",
-            "Your answers are 0.693 times the expected ones: `log` is the natural logarithm. "
-            "Bits need base 2.",
+            "Your answers are 0.693 times the expected ones. Do you use `log`, the natural "
+            "logarithm? Bits need base 2.",
             partial(gain, impurity=lambda y: entropy(y) * np.log(2)),
             "2.3 Entropy",
         ),
@@ -138,8 +138,8 @@ SPEC = Spec(
         ),
         Mistake(
             "one-value-against-the-rest",
-            "You make two children: the first row's value, and all the others. Each distinct "
-            "value has a child of its own.",
+            "You make two children: the first row's value, and all the others. Each distinct value "
+            "needs a child of its own.",
             partial(gain, masks=lambda x: [x == x[0], x != x[0]]),
         ),
         Mistake(
@@ -155,8 +155,8 @@ SPEC = Spec(
         ),
         Mistake(
             "lowest-value-against-the-rest",
-            "You make two children: the lowest value, and all the others. Each distinct value has "
-            "a child of its own.",
+            "You make two children: the lowest value, and all the others. Each distinct value "
+            "needs a child of its own.",
             partial(gain, masks=lambda x: [x == min(x), x != min(x)]),
         ),
         Mistake(

@@ -107,8 +107,8 @@ def labels_as_indices(formula: Callable[[np.ndarray], float]) -> Mistake:
     """`formula` gives the right answer from class shares, some of which may be 0."""
     return mistake(
         "labels-as-indices",
-        "You count with `np.bincount`, or something like it, which takes only integers from 0 "
-        "upwards. Labels can also be strings or negative.",
+        "Your function fails on labels that are strings or negative. Do you use them as positions, "
+        "as `np.bincount` does? Count each distinct label.",
         lambda y: formula(np.bincount(y) / len(y)),
     )
 

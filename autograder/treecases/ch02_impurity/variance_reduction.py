@@ -92,7 +92,7 @@ SPEC = Spec(
         Mistake(
             "sample-variance",
             "Your variance divides by one less than the number of values. Here it is the mean "
-            "squared error of a leaf, so it divides by the number itself.",
+            "squared error of a leaf, so it must divide by the number itself.",
             partial(reduction, impurity=sample_variance),
         ),
         Mistake(
@@ -123,14 +123,14 @@ SPEC = Spec(
         ),
         Mistake(
             "empty-side-is-nan",
-            "The variance of an empty side is NaN, and stays NaN when you multiply it by a weight "
-            "of 0. Leave that side out.",
+            "You return NaN when a side is empty. Its variance is NaN, even when multiplied by a "
+            "weight of 0. Leave that side out.",
             partial(reduction, if_empty=lambda y: np.nan),
         ),
         Mistake(
             "right-side-added",
             "You subtract the left child's term and add the right child's. Check your brackets: "
-            "both are subtracted.",
+            "both must be subtracted.",
             partial(reduction, total=lambda terms: terms[0] - terms[1]),
         ),
         Mistake(
@@ -166,8 +166,8 @@ SPEC = Spec(
         ),
         Mistake(
             "left-weight-is-one",
-            "The left side's variance has a weight of 1. `len(goes_left)` counts all the rows, "
-            "and its sum counts those on the left.",
+            "The left side's variance has a weight of 1. Do you use `len(goes_left)`, which counts "
+            "all the rows? Its sum counts those on the left.",
             partial(reduction, weights=lambda sizes, n: np.array([1, sizes[1] / n])),
         ),
         Mistake(

@@ -97,13 +97,13 @@ SPEC = Spec(
         ),
         Mistake(
             "averaged-twice",
-            "You take the mean of the weighted terms. The weights already add up to 1, so their "
-            "sum is the average.",
+            "You return the expected answer divided by the number of children. Do you take the "
+            "mean of the weighted terms? Take their sum.",
             partial(combined, total=np.mean),
         ),
         Mistake(
             "two-children-only",
-            "You look at exactly two children. A split on a category can have any number.",
+            "Your answer covers exactly two children. A split on a category can have any number.",
             partial(combined, children=lambda *_: [0, 1]),
         ),
         Mistake(
@@ -129,8 +129,8 @@ SPEC = Spec(
         ),
         Mistake(
             "empty-child-half-dropped",
-            "With an empty child, your two arrays no longer have the same length. Do you drop it "
-            "from only one of them? It weighs nothing, so it can stay in both.",
+            "Your function fails when a child is empty. Do you drop it from only one of the two "
+            "arrays? It weighs nothing, so it can stay in both.",
             lambda sizes, impurities: sizes[sizes > 0] @ impurities / sizes.sum(),
         ),
         Mistake(
@@ -153,8 +153,8 @@ SPEC = Spec(
         ),
         Mistake(
             "weights-reversed",
-            "The weights are paired with the impurities in reverse order. Each child is weighted "
-            "by its own share.",
+            "The weights are paired with the impurities in reverse order. Each child must be "
+            "weighted by its own share.",
             partial(combined, weights=lambda sizes: sizes[::-1] / sizes.sum()),
         ),
         Mistake(

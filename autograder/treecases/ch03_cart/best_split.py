@@ -169,8 +169,8 @@ SPEC = Spec(
         ),
         Mistake(
             "threshold-between-equal-values",
-            "You also take the midpoint of two equal values, which is that value itself. Pair "
-            "only distinct values.",
+            "Where a value repeats, your threshold can be that value itself. Do you take the "
+            "midpoint of two equal values? Pair only distinct values.",
             partial(
                 search, threshold=lambda cut: cut.lower_value if cut.is_repeated else cut.midpoint
             ),
@@ -188,13 +188,13 @@ SPEC = Spec(
         ),
         Mistake(
             "leaf-limit-off-by-one",
-            "You refuse a side with exactly `min_samples_leaf` rows. It is allowed.",
+            "You refuse a side with exactly `min_samples_leaf` rows. Allow it.",
             partial(search, allowed=lambda cut, least: fits(cut, least + 1)),
             costs="limits",
         ),
         Mistake(
             "limits-left-side-only",
-            "You check the size of the left side. The right side needs as many rows.",
+            "Your size limit holds only on the left. The right side needs as many rows.",
             partial(search, allowed=lambda cut, least: cut.n_L >= least),
         ),
         Mistake(
@@ -213,13 +213,13 @@ SPEC = Spec(
         ),
         Mistake(
             "limit-checked-afterwards",
-            "You find the best split of all, and give up if a side is too small. Rule out such "
+            "You return None if the best split of all has a side that is too small. Rule out such "
             "candidates first, so that the best of the others can win.",
             partial(search, checks_afterwards=True),
         ),
         Mistake(
             "last-tie-wins",
-            "On a tie you keep the last candidate. The lowest feature wins, then the lowest "
+            "On a tie you keep the last candidate. The lowest feature should win, then the lowest "
             "threshold.",
             partial(search, of_tied=-1),
             "3.2 Where to cut",
@@ -233,7 +233,7 @@ SPEC = Spec(
         Mistake(
             "none-when-pure",
             "You return None when the labels all agree. Stopping there is the grower's decision: "
-            "this function returns None only if no candidate is allowed.",
+            "this function should return None only if no candidate is allowed.",
             partial(search, skips_pure=True),
         ),
         Mistake(
@@ -254,19 +254,19 @@ SPEC = Spec(
         ),
         Mistake(
             "first-candidate-wins",
-            "You return the first allowed candidate, however good the later ones are. Compare "
-            "them all before you return.",
+            "You return the first allowed candidate, however good the later ones are. Is the "
+            "`return` inside the loop, or do all the scores come out equal?",
             partial(search, tolerance=np.inf),
         ),
         Mistake(
             "small-differences-lost",
-            "You take impurities that differ only a little for a tie, by rounding them or by a "
-            "wide tolerance. Small targets have small variances, so compare them as they are.",
+            "You take impurities that differ only a little for a tie. Do you round them, or allow "
+            "a tolerance? Small targets have small variances, so compare them as they are.",
             partial(search, tolerance=1e-6),
         ),
         Mistake(
             "first-feature-only",
-            "Only feature 0 is ever tried. Is the `return` inside the loop over features?",
+            "Only feature 0 can win. Is the `return` inside the loop over features?",
             partial(search, features=slice(1)),
         ),
         Mistake(
@@ -308,7 +308,7 @@ SPEC = Spec(
         ),
         Mistake(
             "limits-right-side-only",
-            "You check the size of the right side. The left side needs as many rows.",
+            "Your size limit holds only on the right. The left side needs as many rows.",
             partial(search, allowed=lambda cut, least: cut.n_R >= least),
             paired=False,
         ),

@@ -167,15 +167,15 @@ SPEC = Spec(
         ),
         Mistake(
             "skips-largest-value",
-            "You find no split on a constant feature. The largest value is a candidate "
-            "too: it sends every row left, and the empty right side weighs nothing.",
+            "You find no split on a constant feature. The largest value must be a candidate too: "
+            "it sends every row left, and the empty right side weighs nothing.",
             partial(search, candidates=lambda x: np.unique(x)[:-1]),
             shown_on=CONSTANT_COLUMN,
         ),
         Mistake(
             "thresholds-in-row-order",
-            "You try thresholds in the order of the rows, so a tie goes to the first row's value "
-            "and not to the lowest. Sort the candidates.",
+            "Of tied thresholds, you take the one that comes first in the rows, and not the "
+            "lowest. Sort the candidates.",
             partial(search, candidates=list),
         ),
         Mistake(
@@ -186,19 +186,19 @@ SPEC = Spec(
         ),
         Mistake(
             "strictly-less-goes-left",
-            "You send a row left when its value is below the threshold. A row that equals the "
-            "threshold goes left too.",
+            "Your splits fit the rule that only values below the threshold go left. A row that "
+            "equals the threshold must go left too.",
             partial(search, goes_left=operator.lt),
         ),
         Mistake(
             "equal-rows-on-both-sides",
-            "The rows that equal the threshold count on both sides. The right side has only those "
-            "above it.",
+            "The rows that equal the threshold count on both sides. The right side should have "
+            "only those above it.",
             partial(search, goes_right=operator.ge),
         ),
         Mistake(
             "equal-rows-on-neither-side",
-            "The rows that equal the threshold count on neither side. They go left.",
+            "The rows that equal the threshold count on neither side. They must go left.",
             partial(search, goes_left=operator.lt, goes_right=operator.gt),
             paired=False,
         ),
@@ -244,7 +244,7 @@ SPEC = Spec(
         ),
         Mistake(
             "threshold-before-feature",
-            "On a tie you take the lowest threshold of any feature. The feature is compared first.",
+            "On a tie you take the lowest threshold of any feature. Compare the features first.",
             partial(search, tie_order=lambda place, threshold: threshold),
         ),
         Mistake(
@@ -289,7 +289,7 @@ SPEC = Spec(
         ),
         Mistake(
             "first-feature-only",
-            "Only feature 0 is ever tried. Is the `return` inside the loop over features?",
+            "Only feature 0 can win. Is the `return` inside the loop over features?",
             partial(search, features=slice(1)),
         ),
         Mistake(
@@ -299,7 +299,7 @@ SPEC = Spec(
         ),
         Mistake(
             "threshold-then-feature",
-            "The split is right, but the pair is reversed: the feature comes first.",
+            "The split is right, but the pair is reversed: the feature must come first.",
             partial(search, answer=lambda split: split[::-1]),
         ),
     ],

@@ -130,12 +130,12 @@ SPEC = Spec(
         Mistake(
             "ignores-tolerance",
             "You return the very lowest value's index. An earlier value that is within the "
-            "tolerance of it wins.",
+            "tolerance of it should win.",
             partial(choose, limit=lambda lowest, tolerance: lowest),
         ),
         Mistake(
             "last-tie-wins",
-            "You return the last of the tied values. The first one wins.",
+            "You return the last of the tied values. The first one should win.",
             partial(choose, of_tied=-1),
         ),
         Mistake(
@@ -146,14 +146,14 @@ SPEC = Spec(
         ),
         Mistake(
             "tolerance-excluded",
-            "A value exactly `tolerance` above the lowest is tied too. With a tolerance of 0, "
-            "your test lets nothing through.",
+            "A value exactly `tolerance` above the lowest must tie too, but you leave it out. Do "
+            "you use `<` for `<=`?",
             partial(choose, is_within=operator.lt),
         ),
         Mistake(
             "hidden-relative-tolerance",
-            "You accept values that are too far above the lowest. `np.isclose` adds a relative "
-            "tolerance of its own unless you set `rtol` to 0.",
+            "You accept values that are too far above the lowest. Do you use `np.isclose`? It adds "
+            "a relative tolerance unless you set `rtol` to 0.",
             partial(
                 choose, limit=lambda lowest, tolerance: lowest + tolerance + 1e-5 * abs(lowest)
             ),
@@ -165,7 +165,7 @@ SPEC = Spec(
         ),
         Mistake(
             "relative-tolerance",
-            "You scale the tolerance by the lowest value. It is a plain difference.",
+            "You scale the tolerance by the lowest value. It should be a plain difference.",
             partial(choose, limit=relative_limit),
         ),
         Mistake(

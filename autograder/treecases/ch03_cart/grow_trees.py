@@ -228,8 +228,8 @@ REGRESSION = Spec(
         ),
         Mistake(
             "close-counts-as-pure",
-            "You make a leaf of targets that are merely close, as `np.allclose` would. Pure means "
-            "exactly equal.",
+            "You make a leaf of targets that are merely close, as `np.allclose` would. Pure must "
+            "mean exactly equal.",
             _regressor(is_pure=lambda y: np.allclose(y, y[0])),
         ),
         Mistake(

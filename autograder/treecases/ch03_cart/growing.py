@@ -147,7 +147,7 @@ def shared_mistakes(criterion: str) -> list[Mistake]:
         Mistake(
             "one-level-too-deep",
             "Your tree goes one level past `max_depth`. The root is at depth 0, and a node at "
-            "depth `max_depth` is a leaf.",
+            "depth `max_depth` must be a leaf.",
             wrong(too_deep=operator.gt),
         ),
         Mistake(
@@ -164,13 +164,13 @@ def shared_mistakes(criterion: str) -> list[Mistake]:
         ),
         Mistake(
             "zero-depth-means-no-limit",
-            "You treat a `max_depth` of 0 like None. Both are false in an `if`, but 0 asks for a "
-            "lone leaf.",
+            "You treat a `max_depth` of 0 like None. Do you test it for truth? 0 is false too, but "
+            "it asks for a lone leaf.",
             wrong(has_limit=bool),
         ),
         Mistake(
             "ignores-max-depth",
-            "`max_depth` makes no difference to your tree. A node at that depth is a leaf.",
+            "`max_depth` makes no difference to your tree. A node at that depth must be a leaf.",
             wrong(has_limit=lambda max_depth: False),
         ),
         Mistake(
@@ -182,18 +182,18 @@ def shared_mistakes(criterion: str) -> list[Mistake]:
         ),
         Mistake(
             "split-limit-for-leaves",
-            "Your search is given `min_samples_split` as the least size of a child. That is what "
+            "You use `min_samples_split` as the least size of a child. That is what "
             "`min_samples_leaf` is for.",
             wrong(leaf_limit=lambda split, leaf: split),
         ),
         Mistake(
             "ignores-split-limit",
-            "You split nodes that have fewer than `min_samples_split` rows. They are leaves.",
+            "You split nodes that have fewer than `min_samples_split` rows. They must be leaves.",
             wrong(too_few=lambda n, least: False),
         ),
         Mistake(
             "size-limits-not-handed-down",
-            "Your size limits hold at the root only. Pass them on to the recursive calls.",
+            "Your size limits hold at the root only. Are they passed on to the recursive calls?",
             wrong(handed_down=lambda split, leaf: (2, 1)),
         ),
         Mistake(
@@ -205,8 +205,8 @@ def shared_mistakes(criterion: str) -> list[Mistake]:
         ),
         Mistake(
             "leaf-limit-at-the-root-only",
-            "`min_samples_leaf` holds only for the root's split. Pass it on to the recursive "
-            "calls.",
+            "`min_samples_leaf` holds only for the root's split. Is it passed on to the recursive "
+            "calls?",
             wrong(handed_down=lambda split, leaf: (split, 1)),
             paired=False,
         ),
@@ -218,8 +218,8 @@ def shared_mistakes(criterion: str) -> list[Mistake]:
         ),
         Mistake(
             "right-side-too-deep",
-            "Your tree grows past `max_depth` on the right. Both children are one level further "
-            "down.",
+            "Your tree grows past `max_depth` on the right. Both children must count as one level "
+            "further down.",
             wrong(steps=(1, 0)),
             paired=False,
         ),
@@ -231,8 +231,7 @@ def shared_mistakes(criterion: str) -> list[Mistake]:
         ),
         Mistake(
             "leaf-limit-off-by-one",
-            "You refuse a split that leaves exactly `min_samples_leaf` rows on a side. It is "
-            "allowed.",
+            "You refuse a split that leaves exactly `min_samples_leaf` rows on a side. Allow it.",
             wrong(allowed=lambda cut, least: fits(cut, least + 1)),
             costs="min-leaf",
         ),
@@ -251,7 +250,7 @@ def shared_mistakes(criterion: str) -> list[Mistake]:
         ),
         Mistake(
             "splits-pure-nodes",
-            "You go on splitting a node whose rows all agree. A pure node is a leaf.",
+            "You go on splitting a node whose rows all agree. A pure node must be a leaf.",
             wrong(is_pure=never_pure),
         ),
         Mistake(
@@ -275,8 +274,8 @@ def shared_mistakes(criterion: str) -> list[Mistake]:
         ),
         Mistake(
             "last-tie-wins",
-            "Of equally good splits you take the last. The lowest feature wins, then the lowest "
-            "threshold.",
+            "Of equally good splits you take the last. The lowest feature should win, then the "
+            "lowest threshold.",
             wrong(of_tied=-1),
             "3.2 Where to cut",
         ),
@@ -289,7 +288,7 @@ def shared_mistakes(criterion: str) -> list[Mistake]:
         ),
         Mistake(
             "children-swapped",
-            "Your children have changed places. The rows up to the threshold go left.",
+            "Your children have changed places. The rows up to the threshold must go left.",
             wrong(sides=("right", "left")),
         ),
     ]

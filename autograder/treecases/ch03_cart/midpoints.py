@@ -130,7 +130,7 @@ SPEC = Spec(
         ),
         Mistake(
             "neighbours-in-row-order",
-            "You pair each value with the one in the next row. Neighbours are next in size.",
+            "You pair each value with the one in the next row. Pair it with the next in size.",
             partial(between, values=np.array),
         ),
         Mistake(
@@ -150,23 +150,24 @@ SPEC = Spec(
         ),
         Mistake(
             "only-one-halved",
-            "You halve only the higher value, as `a + b / 2` does. Both are halved.",
+            "You halve only the higher value, as `a + b / 2` does. Halve both.",
             partial(between, middle=lambda a, b: a + b / 2),
         ),
         Mistake(
             "floor-division",
-            "You divide with `//`, which rounds down to a whole number. Use `/`.",
+            "Your midpoints are rounded down to whole numbers. Do you divide with `//`? Use `/`.",
             partial(between, middle=lambda a, b: (a + b) // 2),
         ),
         Mistake(
             "sum-overflows",
-            "You add two values and then halve, so huge values overflow. Halve each one first.",
+            "Your midpoint of two huge values overflows. Do you add them before you halve? Halve "
+            "each one first.",
             partial(between, middle=lambda a, b: (a + b) / 2),
         ),
         Mistake(
             "gap-overflows",
-            "You add half the gap to the lower value, but the gap between huge values of opposite "
-            "sign overflows. Halve each value first.",
+            "Your midpoint of huge values of opposite sign overflows. Do you work out the gap "
+            "between them? Halve each value first.",
             partial(between, middle=lambda a, b: a + (b - a) / 2),
         ),
         Mistake(

@@ -62,19 +62,20 @@ def shared_mistakes(impurity: Callable) -> list[Mistake]:
         ),
         Mistake(
             "cuts-between-equal-values",
-            "You give a result after every row. Rows with equal values move left together, so "
+            "You give a result after every row. Rows with equal values must move left together, so "
             "there is a cut only where the next value is larger.",
             wrong(sizes=lambda x: range(1, len(x))),
         ),
         Mistake(
             "one-row-per-value",
-            "You move one row left for each distinct value. A repeated value moves all its rows.",
+            "You move one row left for each distinct value. A repeated value must move all its "
+            "rows.",
             wrong(sizes=lambda x: range(1, len(np.unique(x)))),
         ),
         Mistake(
             "cut-after-the-first-of-equals",
-            "You cut after the first of several rows with equal values. They move left together, "
-            "so cut after the last.",
+            "You cut after the first of several rows with equal values. They must move left "
+            "together, so cut after the last.",
             wrong(sizes=lambda x: np.unique(np.sort(x), return_index=True)[1][:-1] + 1),
             paired=False,
         ),
@@ -95,8 +96,8 @@ def shared_mistakes(impurity: Callable) -> list[Mistake]:
         ),
         Mistake(
             "weights-are-counts",
-            "Your results are `n` times too large. A side's weight is its share of the rows, not "
-            "their number.",
+            "Your results are `n` times too large. A side's weight should be its share of the "
+            "rows, not their number.",
             wrong(combine=lambda n_L, H_L, n_R, H_R: n_L * H_L + n_R * H_R),
         ),
         Mistake(

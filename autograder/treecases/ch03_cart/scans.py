@@ -255,8 +255,8 @@ VARIANCE = Spec(
         ),
         Mistake(
             "sums-not-centred",
-            "You take the square of the left side's sum from the variance. That shortcut needs "
-            "the sum of the targets less their mean.",
+            "Do you subtract the square of the left side's sum from the variance? That shortcut "
+            "needs the sum of the targets less their mean.",
             lambda x, y: [
                 variance(y) - y[x <= cut].sum() ** 2 / ((x <= cut).sum() * (x > cut).sum())
                 for cut in midpoints(x)
@@ -264,8 +264,8 @@ VARIANCE = Spec(
         ),
         Mistake(
             "squares-cancel",
-            "Your results are right until the targets are far from zero. Then their squares are "
-            "so large that rounding swallows the variance. Centre the targets first.",
+            "Your results are right until the targets are far from zero. Do you square them as "
+            "they are? Rounding then loses the variance. Centre the targets first.",
             partial(scan, variance, squares_cancel=True),
         ),
     ],

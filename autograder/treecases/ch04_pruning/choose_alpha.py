@@ -163,7 +163,8 @@ SPEC = Spec(
         ),
         Mistake(
             "population-deviation",
-            "Your standard error is a little too small. NumPy's `std` uses `ddof=0` unless told.",
+            "Your standard error is a little too small. Do you pass `ddof=1`? NumPy's `std` uses 0 "
+            "unless told.",
             partial(choose, spread=np.std),
         ),
         Mistake(
@@ -174,8 +175,8 @@ SPEC = Spec(
         ),
         Mistake(
             "each-alpha-its-own-error",
-            "You give each alpha a limit from its own spread. There is one limit, and it comes "
-            "from the best alpha's column.",
+            "You give each alpha a limit from its own spread. There should be one limit, from the "
+            "best alpha's column.",
             partial(choose, sample=lambda errors, _: errors),
         ),
         Mistake(
@@ -214,8 +215,8 @@ SPEC = Spec(
         ),
         Mistake(
             "first-tie-is-best",
-            "When mean errors tie for lowest, you take the standard error of the first, as "
-            "`argmin` would have it. The best alpha is the largest of those that tie.",
+            "When mean errors tie for lowest, you take the first as the best, as `argmin` does. "
+            "The best alpha should be the largest of those that tie.",
             partial(choose, among_tied=0),
         ),
         Mistake(
@@ -235,22 +236,21 @@ SPEC = Spec(
         ),
         Mistake(
             "sum-for-mean",
-            "You add the standard error of a mean to the sum of the folds' errors. Take their "
-            "mean.",
+            "You allow too little above the best, by a factor of the number of folds. Do you sum "
+            "the folds' errors, or divide by their number once too often?",
             partial(choose, centre=np.sum),
             paired=False,
         ),
         Mistake(
             "root-of-one-less",
-            "Your standard error is a little too large. `ddof=1` has already taken one off, so "
-            "divide by the square root of the full number of folds.",
+            "Your standard error is a little too large. With `ddof=1`, divide by the square root "
+            "of the full number of folds.",
             partial(choose, divisor=lambda folds, _: (folds - 1) ** 0.5),
             paired=False,
         ),
         Mistake(
             "width-0-means-one",
-            "You take a `width` of 0 for 1. Python counts 0 as false, but it is a width like any "
-            "other.",
+            "You take a `width` of 0 for 1. Do you test it for truth? 0 is a width like any other.",
             partial(choose, allowance=lambda width, error: (width or 1) * error),
         ),
         Mistake(

@@ -190,7 +190,8 @@ SPEC = Spec(
         ),
         Mistake(
             "tie-keeps-split",
-            "When a leaf and a branch cost the same, you keep the branch. The smaller tree wins.",
+            "When a leaf and a branch cost the same, you keep the branch. The smaller tree should "
+            "win.",
             partial(prune, cuts=operator.lt),
         ),
         Mistake(
@@ -201,8 +202,8 @@ SPEC = Spec(
         ),
         Mistake(
             "counts-for-shares",
-            "You weight each impurity by a number of rows, and never divide by `N`, so `alpha` "
-            "counts for far too little.",
+            "You prune as if `alpha` were `N` times smaller. Do you weight each impurity by a "
+            "number of rows, and not divide by `N`?",
             partial(prune, rows=lambda *_: 1),
         ),
         Mistake(
@@ -212,8 +213,8 @@ SPEC = Spec(
         ),
         Mistake(
             "new-leaf-is-free",
-            "You charge `alpha` for the leaves of a branch, but not for the leaf that would "
-            "replace them.",
+            "You prune as if a branch had one more leaf to pay for. Is `alpha` also charged for "
+            "the leaf that would replace it?",
             partial(prune, removed=lambda size: size),
         ),
         Mistake(

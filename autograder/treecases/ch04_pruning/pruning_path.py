@@ -163,21 +163,21 @@ SPEC = Spec(
     mistakes=[
         Mistake(
             "alphas-not-recomputed",
-            "You use the alphas of the full tree throughout. Cutting a link raises the alpha of "
-            "every node above it, so work them out again after each cut.",
+            "You use the alphas of the full tree throughout. Cutting a link can raise the alpha of "
+            "the nodes above it, so work them out again after each cut.",
             partial(trace, steps=stale_alphas),
         ),
         Mistake(
             "prunes-at-first-alphas",
             "You prune at each alpha of the full tree's links. Those change as links are cut, so "
-            "some of yours shrink nothing and the last steps can be missed. Find the weakest link "
+            "some of yours may shrink nothing, and steps can be missed. Find the weakest link "
             "again after each cut.",
             partial(trace, steps=pruned_at_first_alphas),
         ),
         Mistake(
             "tied-links-one-by-one",
-            "Your path lists an alpha twice. Links that tie go together, and only the size after "
-            "the last of them is listed.",
+            "Your path lists an alpha twice. Links that tie must go together: list only the size "
+            "after the last of them.",
             partial(trace, merge=list),
         ),
         Mistake(
@@ -188,26 +188,26 @@ SPEC = Spec(
         ),
         Mistake(
             "useless-links-kept-at-zero",
-            "Your path has two entries at 0. A link that gains nothing is already cut at alpha 0, "
-            "so the first entry is for the tree without it.",
+            "Your path has two entries at 0. A link that gains nothing must be cut at alpha 0, so "
+            "list only the tree without it.",
             partial(trace, merge=lambda steps: [steps[0], *merged(steps[1:])]),
         ),
         Mistake(
             "full-size-at-zero",
-            "Your first entry has the size of the full tree. A link that gains nothing is already "
-            "cut at alpha 0.",
+            "Your first entry has the size of the full tree. A link that gains nothing must "
+            "already be cut at alpha 0.",
             partial(trace, merge=lambda steps: [steps[0], *merged(steps)[1:]]),
         ),
         Mistake(
             "bottom-links-only",
-            "You remove one leaf at every step. The weakest link can be high in the tree, and take "
-            "a whole branch with it.",
+            "You cut only links whose children are both leaves. The weakest link can be high in "
+            "the tree, and take a whole branch with it.",
             partial(trace, considered=is_twig),
         ),
         Mistake(
             "share-of-the-subtree",
-            "You measure each link's costs against its own rows. They are shares of the rows at "
-            "the root.",
+            "You measure each link's costs against its own rows. They should be shares of the rows "
+            "at the root.",
             partial(trace, rows=lambda node, _: node["n"]),
         ),
         Mistake(
@@ -223,7 +223,7 @@ SPEC = Spec(
         ),
         Mistake(
             "stops-at-two-leaves",
-            "You stop when two leaves are left. The root's split is cut too, and the last size is "
+            "You stop when two leaves are left. Cut the root's split too, so that the last size is "
             "1.",
             partial(trace, smallest=2),
         ),
@@ -234,8 +234,8 @@ SPEC = Spec(
         ),
         Mistake(
             "prunes-in-place",
-            "You cut down the caller's tree. `dict(tree)` and `tree.copy()` still share the "
-            "children with it.",
+            "You cut down the caller's tree. Work on a deep copy: `dict(tree)` and `tree.copy()` "
+            "still share the children with it.",
             partial(trace, in_place=True),
         ),
         Mistake(

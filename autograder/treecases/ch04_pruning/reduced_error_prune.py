@@ -185,7 +185,7 @@ SPEC = Spec(
         Mistake(
             "keeps-unreached-branches",
             "You keep a branch that no held-out row reaches. It makes no errors, but nor would a "
-            "leaf, so it goes.",
+            "leaf, so cut it.",
             keeps_unreached,
         ),
         Mistake(
@@ -197,8 +197,8 @@ SPEC = Spec(
         ),
         Mistake(
             "relabels-from-held-out-rows",
-            "Your new leaves take the commonest held-out label. A node keeps the `value` that it "
-            "learnt in training; the held-out rows only judge it.",
+            "Your new leaves take the commonest held-out label. A node must keep the `value` that "
+            "it learnt in training; the held-out rows only judge it.",
             partial(prune, leaf=relabelled),
         ),
         Mistake(
@@ -215,8 +215,8 @@ SPEC = Spec(
         ),
         Mistake(
             "bottom-links-only",
-            "You cut a node only once its children are both leaves. A deeper branch goes too, if a "
-            "leaf does as well.",
+            "You cut a node only once its children are both leaves. A deeper branch must go too, "
+            "if a leaf does as well.",
             partial(prune, considered=lambda _, after, __: is_twig(after)),
         ),
         Mistake(
@@ -226,7 +226,7 @@ SPEC = Spec(
         ),
         Mistake(
             "strictly-less-goes-left",
-            "You send a row right when it equals the threshold. It goes left.",
+            "You send a row right when it equals the threshold. It must go left.",
             partial(prune, goes_left=operator.lt),
         ),
         Mistake(
@@ -241,7 +241,7 @@ SPEC = Spec(
         ),
         Mistake(
             "root-never-cut",
-            "You never turn the root into a leaf. It is judged like any other inner node.",
+            "You never turn the root into a leaf. Judge it like any other inner node.",
             partial(prune, considered=lambda _, __, depth: depth > 0),
         ),
         Mistake(
@@ -255,7 +255,7 @@ SPEC = Spec(
         children_discarded(prune),
         Mistake(
             "sides-swapped",
-            "You send the held-out rows the wrong way. Values up to the threshold go left.",
+            "You send the held-out rows the wrong way. Values up to the threshold must go left.",
             partial(prune, goes_left=operator.gt),
             paired=False,
         ),

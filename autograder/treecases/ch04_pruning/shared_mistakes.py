@@ -20,8 +20,8 @@ def one_level_only(prune: Callable) -> Mistake:
 def children_discarded(prune: Callable) -> Mistake:
     return Mistake(
         "pruned-children-discarded",
-        "Your tree is either whole or a lone leaf. When a node keeps its split, give it the "
-        "pruned children.",
+        "Your tree is either whole or a lone leaf. When a node keeps its split, does it get the "
+        "pruned children?",
         partial(prune, survivor=lambda before, _: before),
         paired=False,
     )

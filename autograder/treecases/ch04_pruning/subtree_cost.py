@@ -141,18 +141,19 @@ SPEC = Spec(
         ),
         Mistake(
             "price-weighted-too",
-            "You multiply `alpha` by the leaf's share of the rows. Only the impurity is weighted: "
-            "every leaf has the same price, however few rows it holds.",
+            "You multiply `alpha` by the leaf's share of the rows. Weight only the impurity: every "
+            "leaf has the same price, however few rows it holds.",
             partial(total, size=lambda node, N: node["n"] / N),
         ),
         Mistake(
             "price-per-split",
-            "You charge `alpha` for each split. A tree has one more leaf than it has splits.",
+            "Your total is one `alpha` short. Do you charge it for each split? Each leaf must pay "
+            "it.",
             partial(total, size=lambda node, _: len(leaves(node)) - 1),
         ),
         Mistake(
             "price-paid-once",
-            "You add `alpha` once, however many leaves there are. Each leaf pays it.",
+            "You add `alpha` once, however many leaves there are. Each leaf must pay it.",
             partial(total, size=lambda *_: 1),
         ),
         Mistake(
@@ -167,17 +168,18 @@ SPEC = Spec(
         ),
         Mistake(
             "price-divided-by-rows",
-            "You divide the price of the leaves by `N`. Only the rows are divided by it.",
+            "You divide the price of the leaves by `N`. Divide only the rows by it.",
             partial(total, size=lambda node, N: len(leaves(node)) / N),
         ),
         Mistake(
             "price-not-handed-down",
-            "`alpha` counts only when `node` is itself a leaf. Pass it on to the recursive calls.",
+            "`alpha` counts only when `node` is itself a leaf. Is it passed on to the recursive "
+            "calls?",
             partial(total, size=lambda node, _: "left" not in node),
         ),
         Mistake(
             "pure-leaves-are-free",
-            "A leaf of impurity 0 costs nothing in your total. It still pays `alpha`.",
+            "A leaf of impurity 0 costs nothing in your total. It must still pay `alpha`.",
             partial(total, size=lambda node, _: sum(one["impurity"] > 0 for one in leaves(node))),
         ),
         Mistake(
@@ -188,8 +190,8 @@ SPEC = Spec(
         ),
         Mistake(
             "shares-truncated",
-            "Your shares are rounded down to whole numbers, so nearly all are 0. Divide with `/`, "
-            "not `//`.",
+            "Your shares are rounded down to whole numbers, so nearly all are 0. Do you divide "
+            "with `//`? Use `/`.",
             partial(total, weight=lambda one, _, N: one["n"] // N),
             paired=False,
         ),

@@ -128,8 +128,8 @@ SPEC = Spec(
         ),
         Mistake(
             "share-of-the-subtree",
-            "You measure each node's costs against its own rows. `N` is the number of rows at the "
-            "root, however deep the node is.",
+            "You measure each node's costs against its own rows. `N` must be the number of rows at "
+            "the root, however deep the node is.",
             partial(search, rows=lambda node, _: node["n"]),
         ),
         Mistake(
@@ -156,7 +156,7 @@ SPEC = Spec(
         ),
         Mistake(
             "root-only",
-            "You always return the root. Work out the alpha of every inner node below it too.",
+            "You always return the root. Every inner node below it must be able to win too.",
             partial(search, considered=lambda _, path: not path),
         ),
         Mistake(
@@ -184,7 +184,7 @@ SPEC = Spec(
         ),
         Mistake(
             "path-first",
-            "You return the path and then the alpha. The alpha comes first.",
+            "You return the path and then the alpha. The alpha must come first.",
             partial(search, pair=lambda pair: pair[::-1]),
         ),
         Mistake(
@@ -203,8 +203,8 @@ SPEC = Spec(
         ),
         Mistake(
             "rise-reversed",
-            "You subtract the node's cost from that of its leaves, so your alphas are negative. "
-            "R(t) comes first.",
+            "Your alphas have the wrong sign. Is a subtraction reversed? Divide R(t) − R(T_t) by "
+            "the number of leaves less 1.",
             partial(search, removed=lambda size: 1 - size),
             paired=False,
         ),
