@@ -113,8 +113,8 @@ def shared_mistakes(combine: Callable[[np.ndarray], Any]) -> list[Mistake]:
         ),
         Mistake(
             "models-used-up",
-            "The function that you return has no models left when it is called a second time. A "
-            "generator or a `map` can be read only once: keep the models in a list.",
+            "The function that you return goes wrong when it is called a second time. Are the "
+            "models in a generator or a `map`, which can be read only once? Keep them in a list.",
             partial(bag, combine, keep=iter),
         ),
         Mistake(

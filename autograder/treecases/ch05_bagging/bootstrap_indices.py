@@ -56,14 +56,14 @@ SPEC = Spec(
     mistakes=[
         Mistake(
             "without-replacement",
-            "You draw without replacement, which only shuffles the rows. Every model would then "
-            "see the same data. A row that has been drawn must be free to come up again.",
+            "No row comes up twice in a sample, so every model would see the same data. Do you "
+            "draw without replacement? A row that has been drawn must be free to come up again.",
             lambda n, rng: rng.permutation(n),
         ),
         Mistake(
             "last-row-never-drawn",
-            "The last row is never drawn. NumPy already leaves out the upper end of a range, so "
-            "there is no need to subtract 1.",
+            "The last row is never drawn. Do you subtract 1 from the upper end of the range? NumPy "
+            "already leaves that end out.",
             lambda n, rng: all_but_one(0, n, rng),
         ),
         Mistake(

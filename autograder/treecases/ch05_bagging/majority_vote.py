@@ -186,7 +186,8 @@ SPEC = Spec(
         ),
         Mistake(
             "no-negative-labels",
-            "`np.bincount` counts only from 0 upwards, and labels may be negative.",
+            "Your function fails on negative labels. Do you use `np.bincount`? It counts only from "
+            "0 upwards.",
             partial(vote, known=counted_from_zero),
         ),
         Mistake(

@@ -241,8 +241,8 @@ SPEC = Spec(
         ),
         Mistake(
             "vote-without-voters",
-            "You take a vote even on a row that is in every sample, where there are no voters. "
-            "Skip that row.",
+            "Your function fails when a row is in every sample. Do you take a vote on it, with no "
+            "voters? Skip that row.",
             partial(score, unscored=lambda label: [winner(np.array([]))]),
         ),
         Mistake(

@@ -86,19 +86,21 @@ SPEC = Spec(
     mistakes=[
         Mistake(
             "range-of-whole-table",
-            "Your draws fall outside their column's range, as they would if you used the range of "
-            "the whole table. Each lies between its own column's lowest and highest values.",
+            "Some draws fall outside their column's range, as they would if you used the range of "
+            "the whole table. Each must lie between its own column's lowest and highest values.",
             partial(draw, ends=lambda X: (X.min(), X.max(), X.shape[1])),
         ),
         Mistake(
             "starts-from-zero",
-            "Your thresholds leave their columns' ranges, on the side of 0. Each is its column's "
-            "lowest value, plus a random share of the way from there to its highest.",
+            "Some thresholds leave their columns' ranges. Do your draws start from 0? Each should "
+            "be its column's lowest value, plus a random share of the way from there to its "
+            "highest.",
             partial(draw, ends=lambda X: (0, np.ptp(X, axis=0))),
         ),
         Mistake(
             "one-for-each-row",
-            "You return a threshold for each row. Take the lowest and highest down each column.",
+            "You return as many thresholds as there are rows. Take the lowest and highest down "
+            "each column.",
             lambda X, rng: rng.uniform(X.min(axis=1), X.max(axis=1)),
         ),
         Mistake(
@@ -108,20 +110,20 @@ SPEC = Spec(
         ),
         Mistake(
             "one-draw-for-all",
-            "All your thresholds lie the same share of the way along their ranges. Make a separate "
-            "draw for each column.",
+            "The thresholds of one call depend on one another. Do they share one random number? "
+            "Make a separate draw for each column.",
             lambda X, rng: X.min(axis=0) + rng.random() * np.ptp(X, axis=0),
         ),
         Mistake(
             "few-possible-values",
-            "You choose among a few values, such as those in the data or whole numbers. Any real "
-            "number in the range should be possible.",
+            "The same few values keep coming up. Do you choose among those in the data, or whole "
+            "numbers? Any real number in the range should be possible.",
             lambda X, rng: [rng.choice(column) for column in X.T],
         ),
         Mistake(
             "scales-by-the-highest",
-            "You stretch each draw by the column's highest value. Stretch it by the width of the "
-            "range.",
+            "Some thresholds leave their columns' ranges. Do you stretch each draw by the column's "
+            "highest value? Stretch it by the width of the range.",
             lambda X, rng: X.min(axis=0) + rng.random(X.shape[1]) * X.max(axis=0),
         ),
         Mistake(
@@ -132,21 +134,21 @@ SPEC = Spec(
         ),
         Mistake(
             "always-the-same-thresholds",
-            "Every call gives the same thresholds. Either nothing is drawn, or a seed is set "
-            "inside the function. Draw from the `rng` that you are given.",
+            "Every call gives the same thresholds. Is a seed set inside the function, or is no "
+            "draw used? Return a new draw from the `rng` that you are given.",
             lambda X, _: (X.min(axis=0) + X.max(axis=0)) / 2,
         ),
         Mistake(
             "constant-columns-skipped",
-            "A constant column gets no threshold, so your array is too short. Give that column its "
-            "one value.",
+            "Your array is too short when a column is constant. Do you skip that column? Give it "
+            "its one value.",
             lambda X, rng: draw(X, rng)[np.ptp(X, axis=0) > 0],
             paired=False,
         ),
         Mistake(
             "range-padded",
-            "A constant column's threshold lies a little above its one value. Do you add a small "
-            "number to the range? There is no need: the two ends of a draw may be equal.",
+            "A constant column's threshold can lie above its one value. Do you add a small number "
+            "to the range? There is no need: the two ends of a draw may be equal.",
             partial(draw, ends=lambda X: (X.min(axis=0), X.max(axis=0) + 1e-8)),
             paired=False,
         ),

@@ -193,8 +193,9 @@ SPEC = Spec(
     mistakes=[
         Mistake(
             "gain-not-weighted-by-rows",
-            "You add up the gains as they are, so a split of two rows counts as much as the "
-            "root's. Multiply each gain by the number of rows at its node.",
+            "Your credits do not grow with a node's size, so a split of two rows can count as much "
+            "as the root's. Each should be the fall in impurity times the number of rows at its "
+            "node.",
             partial(importance, credit=lambda node: removed(node) / node["n"]),
         ),
         Mistake(
@@ -237,7 +238,8 @@ SPEC = Spec(
         ),
         Mistake(
             "sums-the-trees",
-            "You add the trees' shares, so they sum to the number of trees. Take their mean.",
+            "You add the trees' shares, so they sum to the number of trees with a split. Take "
+            "their mean.",
             partial(importance, pool=partial(np.sum, axis=0)),
         ),
         Mistake(
@@ -259,19 +261,19 @@ SPEC = Spec(
         ),
         Mistake(
             "divides-by-zero",
-            "A lone leaf has no credit to share out, and dividing by its total of 0 gives NaN. "
-            "Leave that tree out.",
+            "You get NaN when a tree is a lone leaf. Do you divide by its total credit, which is "
+            "0? Leave that tree out.",
             partial(importance, counted=bool, guarded=False),
         ),
         Mistake(
             "mean-of-no-trees",
-            "When every tree is a lone leaf, you take the mean of nothing, which is NaN. Return "
-            "zeros.",
+            "When every tree is a lone leaf, you return NaN. Do you take the mean of nothing? "
+            "Return zeros.",
             partial(importance, if_none=lambda _: np.nan),
         ),
         Mistake(
             "divides-by-no-trees",
-            "When every tree is a lone leaf, you divide 0 by 0, which is NaN. Return zeros.",
+            "When every tree is a lone leaf, you return NaNs. Do you divide 0 by 0? Return zeros.",
             partial(importance, if_none=lambda d: np.full(d, np.nan)),
         ),
         Mistake(
@@ -281,8 +283,8 @@ SPEC = Spec(
         ),
         Mistake(
             "feature-0-is-a-leaf",
-            "You treat a split on feature 0 as a leaf. Python counts 0 as false, so test whether "
-            "the node has children.",
+            "You treat a split on feature 0 as a leaf. Do you use the feature as a condition, "
+            "where 0 is false? Test whether the node has children.",
             partial(
                 importance,
                 counted=truthy_feature,

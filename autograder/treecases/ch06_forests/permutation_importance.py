@@ -147,8 +147,8 @@ SPEC = Spec(
         ),
         Mistake(
             "shuffles-accumulate",
-            "You copy `X` only once, so earlier features are still shuffled when you measure later "
-            "ones. Start from `X` itself every time.",
+            "Earlier features are still shuffled when you measure later ones. Do you copy `X` only "
+            "once? Start from `X` itself every time.",
             partial(rises, fresh=np.asarray),
         ),
         Mistake(
@@ -166,7 +166,7 @@ SPEC = Spec(
         Mistake(
             "inverse-permutation",
             "You send the value of row `i` to row `p[i]`. That is as good a shuffle, but not the "
-            "one asked for: row `i` takes the value of row `p[i]`.",
+            "one asked for: row `i` should take the value of row `p[i]`.",
             partial(rises, order=np.argsort),
         ),
         Mistake(
@@ -254,8 +254,8 @@ SPEC = Spec(
         ),
         Mistake(
             "reads-overwritten-values",
-            "You shuffle row by row within one array, so some rows get a value that has already "
-            "been replaced. Read from `X`, and write to the copy.",
+            "Some rows get a value that has already been replaced. Do you shuffle row by row "
+            "within one array? Read from `X`, and write to the copy.",
             partial(rises, order=row_by_row),
         ),
         Mistake(

@@ -206,7 +206,7 @@ SPEC = Spec(
         Mistake(
             "one-level-too-deep",
             "Your trees go one level past `max_depth`. The root is at depth 0, and a node at "
-            "`max_depth` is already a leaf.",
+            "`max_depth` must be a leaf.",
             partial(forest, too_deep=lambda depth, limit: limit is not None and depth > limit),
         ),
         Mistake(
@@ -216,18 +216,20 @@ SPEC = Spec(
         ),
         Mistake(
             "ignores-max-depth",
-            "Your trees grow on past `max_depth`. A node whose path has that many turns is a leaf.",
+            "Your trees grow on past `max_depth`. A node whose path has that many turns must be a "
+            "leaf.",
             partial(forest, too_deep=lambda *_: False),
         ),
         Mistake(
             "depth-zero-is-no-limit",
-            "You treat `max_depth=0` like `None`, as a test of its truth does. A depth of 0 is a "
-            "lone leaf.",
+            "You treat `max_depth=0` like `None`, as a test of its truth does. A depth of 0 should "
+            "give a lone leaf.",
             partial(forest, too_deep=lambda depth, limit: limit and depth >= limit),
         ),
         Mistake(
             "compares-with-none",
-            "`max_depth` may be `None`, and a number cannot be greater or less than that.",
+            "Your function fails when `max_depth` is `None`. Do you use it as a number? Test for "
+            "`None` first.",
             partial(forest, too_deep=operator.ge),
         ),
         Mistake(
@@ -251,7 +253,7 @@ SPEC = Spec(
         Mistake(
             "unpacks-none",
             "`split_on` returns `None` when the node's features are constant, even if its targets "
-            "differ. That node is a leaf.",
+            "differ. That node must be a leaf.",
             partial(forest, read_split=tuple),
         ),
         Mistake(
@@ -275,8 +277,8 @@ SPEC = Spec(
         ),
         Mistake(
             "feature-0-is-no-split",
-            "You make a leaf when the split is on feature 0. Python counts 0 as false, so test `is "
-            "None`.",
+            "You make a leaf when the split is on feature 0. Do you use the feature as a "
+            "condition, where 0 is false? Test `is None`.",
             partial(forest, read_split=lambda split: split and split[0] and split),
         ),
     ],

@@ -204,7 +204,7 @@ SPEC = Spec(
         ),
         Mistake(
             "strictly-less-goes-left",
-            "A row that equals the threshold goes left too.",
+            "A row that equals the threshold goes right in your cuts. It should go left.",
             partial(search, goes_left=operator.lt),
         ),
         Mistake(
@@ -294,8 +294,8 @@ SPEC = Spec(
         ),
         Mistake(
             "feature-0-is-no-split",
-            "You return `None` when feature 0 is best. Python counts 0 as false, so test `is "
-            "None`.",
+            "You return `None` when feature 0 is best. Do you use the feature as a condition, "
+            "where 0 is false? Test `is None`.",
             partial(search, report=lambda j, thresholds: (j, thresholds[j]) if j else None),
             paired=False,
         ),

@@ -66,8 +66,8 @@ SPEC = Spec(
         ),
         Mistake(
             "always-the-same-features",
-            "Every call gives the same features. Either nothing is drawn, or a seed is set "
-            "inside the function. Draw again from the `rng` that you are given.",
+            "Every call gives the same features. Is a seed set inside the function, or is no draw "
+            "used? Return a new draw from the `rng` that you are given.",
             lambda d, q, _: np.random.default_rng(0).permutation(d)[:q],
         ),
         Mistake(
@@ -78,13 +78,14 @@ SPEC = Spec(
         ),
         Mistake(
             "shuffles-the-first-few",
-            "You only ever shuffle the first `max_features` features. Draw from all of them.",
+            "Some features are never drawn. Do you shuffle only the first `max_features`? Draw "
+            "from all of them.",
             lambda d, q, rng: rng.permutation(q),
         ),
         Mistake(
             "last-feature-never-drawn",
-            "The last feature is never drawn. NumPy already leaves out the upper end of a range, "
-            "so there is no need to subtract 1.",
+            "The last feature is never drawn. Do you subtract 1 from the upper end of the range? "
+            "NumPy already leaves that end out.",
             lambda d, q, rng: rng.choice(d - 1, q, replace=False),
         ),
         Mistake(
@@ -99,8 +100,8 @@ SPEC = Spec(
         ),
         Mistake(
             "too-few-features",
-            "Your draws vary in length, as when repeats are drawn and then removed. Every draw has "
-            "exactly `max_features` features.",
+            "Your draws vary in length, as when repeats are drawn and then removed. Every draw "
+            "must have exactly `max_features` features.",
             lambda d, q, rng: np.unique(rng.choice(d, q)),
         ),
         Mistake(
@@ -121,7 +122,7 @@ SPEC = Spec(
         ),
         Mistake(
             "all-features",
-            "You return every feature. Keep only `max_features` of them.",
+            "You return `n_features` values. Return only `max_features`.",
             lambda d, q, rng: rng.permutation(d),
         ),
     ],

@@ -149,8 +149,8 @@ SPEC = Spec(
         ),
         Mistake(
             "order-of-draw-breaks-ties",
-            "You show the columns in the order drawn, so a tie goes to the first drawn and not to "
-            "the lowest feature.",
+            "A tie goes to the feature drawn first. It should go to the lowest, so show the "
+            "columns in rising order.",
             partial(restricted, order=list),
         ),
         Mistake(
@@ -186,32 +186,32 @@ SPEC = Spec(
         ),
         Mistake(
             "unpacks-none",
-            "`find_split` returns `None` when the columns offer no split, and you treat that as a "
-            "pair. Pass the `None` on.",
+            "`find_split` returns `None` when the columns offer no split, and your function then "
+            "fails. Do you treat it as a pair? Pass the `None` on.",
             partial(restricted, read_split=tuple),
         ),
         Mistake(
             "sorts-in-place",
-            "`features.sort()` reorders the caller's array. Make a sorted copy.",
+            "You reorder the caller's array, as `features.sort()` does. Make a sorted copy.",
             partial(restricted, order=sorted_in_place),
         ),
         Mistake(
             "column-0-is-no-split",
-            "You return None when the split is on the first column shown, because Python counts 0 "
-            "as false. Test `is None`.",
+            "You return None when the split is on the first column shown. Do you use its position "
+            "as a condition, where 0 is false? Test `is None`.",
             partial(restricted, read_split=lambda split: split if split and split[0] else None),
         ),
         Mistake(
             "feature-0-is-no-split",
-            "You return None when the split is on feature 0, because Python counts 0 as false. "
-            "Test `is None`.",
+            "You return None when the split is on feature 0. Do you use the feature as a "
+            "condition, where 0 is false? Test `is None`.",
             partial(restricted, pair=lambda pair: pair if pair[0] else None),
             paired=False,
         ),
         Mistake(
             "threshold-0-is-no-split",
-            "You return None when the threshold is 0, because Python counts 0.0 as false. Test "
-            "`is None`.",
+            "You return None when the threshold is 0. Do you use it as a condition, where 0.0 is "
+            "false? Test `is None`.",
             partial(restricted, pair=lambda pair: pair if pair[1] else None),
             paired=False,
         ),

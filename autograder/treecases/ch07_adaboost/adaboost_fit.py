@@ -188,8 +188,8 @@ SPEC = Spec(
     mistakes=[
         Mistake(
             "weights-not-passed",
-            "`fit` is given equal weights in every round, so it returns the same model. Pass it "
-            "the current weights.",
+            "Every round gets the same model. Is `fit` given equal weights each time? Pass it the "
+            "current weights.",
             partial(boost, shown=lambda w: np.full_like(w, 1 / len(w))),
         ),
         Mistake(
@@ -206,7 +206,7 @@ SPEC = Spec(
         ),
         Mistake(
             "one-round-short",
-            "You fit one model fewer than `n_rounds`.",
+            "You return at most `n_rounds - 1` models. Check where your loop starts and ends.",
             partial(boost, rounds_short=1),
         ),
         Mistake(
@@ -256,7 +256,8 @@ SPEC = Spec(
         ),
         Mistake(
             "perfect-vote-scaled",
-            "You scale the vote of a model with no errors by the learning rate. It is exactly 1.",
+            "You scale the vote of a model with no errors by the learning rate. It should be "
+            "exactly 1.",
             partial(boost, perfect=lambda rate: [rate]),
         ),
         Mistake(

@@ -196,8 +196,9 @@ SPEC = Spec(
         ),
         Mistake(
             "labels-as-columns",
-            "You use each label as an index, so a label of -1 adds its votes to the last column. "
-            "Number the distinct labels, and turn the winner back into a label.",
+            "Votes for a negative label go to another label. Do you use labels as indices, where "
+            "-1 is the last column? Number the distinct labels, and turn the winner back into a "
+            "label.",
             labels_as_columns,
         ),
         Mistake(

@@ -98,8 +98,8 @@ def slips_of_a_round(
         ),
         Mistake(
             "shrinks-right-rows-too",
-            "You raise the wrong rows and also lower the right ones, which makes the change twice "
-            "over. Only the wrong rows are multiplied; rescaling lowers the rest.",
+            "Your weights change as if the vote were doubled. Do you raise the wrong rows and also "
+            "lower the right ones? Multiply only the wrong rows; rescaling lowers the rest.",
             partial(algorithm, direction=both_ways),
         ),
         Mistake(
@@ -118,14 +118,15 @@ def slips_of_a_round(
         ),
         Mistake(
             "rate-on-first-term",
-            "The learning rate multiplies only your first logarithm. It scales ln(K - 1) as well.",
+            "The learning rate multiplies only your first logarithm. It should scale ln(K - 1) as "
+            "well.",
             partial(algorithm, scale=lambda first, second, rate: rate * first + second),
             paired=all_paired,
         ),
         Mistake(
             "reweights-with-full-vote",
             "Your vote is scaled by the learning rate, but the rows are reweighted with the "
-            "unscaled one. The same alpha does both jobs.",
+            "unscaled one. The same alpha should do both jobs.",
             partial(algorithm, step=lambda alpha, rate: alpha / rate),
             paired=all_paired,
         ),
@@ -138,7 +139,7 @@ def slips_of_a_round(
         ),
         Mistake(
             "log-of-k",
-            "You add ln K to the vote. The term is ln(K - 1), which is 0 for two classes.",
+            "You add ln K to the vote. The term should be ln(K - 1), which is 0 for two classes.",
             partial(algorithm, count=lambda y, K: K + 1),
             "7.7 More than two classes",
             paired=all_paired,
@@ -241,8 +242,8 @@ ROUND = Spec(
         ),
         Mistake(
             "odds-upside-down",
-            "Your vote falls as the model gets better. The odds in the logarithm are right to "
-            "wrong, not wrong to right.",
+            "Your vote falls as the model gets better. The odds in the logarithm should be right "
+            "to wrong, not wrong to right.",
             partial(one_round, log_odds=lambda e: np.log(e / (1 - e))),
         ),
         Mistake(
@@ -258,7 +259,7 @@ ROUND = Spec(
         ),
         Mistake(
             "rate-ignored",
-            "The learning rate has no effect on your answer. It multiplies the vote.",
+            "The learning rate has no effect on your answer. It should multiply the vote.",
             partial(one_round, scale=lambda first, second, rate: first + second),
         ),
         Mistake(

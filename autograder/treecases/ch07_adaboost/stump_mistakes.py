@@ -130,7 +130,7 @@ MISTAKES = [
     ),
     Mistake(
         "observed-threshold",
-        "Your threshold is a value from the data. Here it lies halfway to the next value.",
+        "Your threshold is a value from the data. It should lie halfway to the next value.",
         partial(search, place=lambda low, *_: low),
     ),
     Mistake(
@@ -140,7 +140,7 @@ MISTAKES = [
     ),
     Mistake(
         "sides-must-differ",
-        "You always give the two sides different labels. Each side takes its own heaviest, "
+        "You always give the two sides different labels. Each side should take its own heaviest, "
         "and that may be the same one for both.",
         opposite_sides,
     ),
@@ -169,7 +169,8 @@ MISTAKES = [
     ),
     Mistake(
         "constant-features",
-        "When every feature is constant there is no midpoint to try, and the answer is `None`.",
+        "Your answer goes wrong when every feature is constant. There is no midpoint to try, so "
+        "return `None`.",
         partial(search, always_cuts=True),
     ),
     Mistake(
@@ -197,14 +198,14 @@ MISTAKES = [
     ),
     Mistake(
         "threshold-above-gap",
-        "Your threshold is the first value that goes right. It lies halfway between that and "
+        "Your threshold is the first value that goes right. It should lie halfway between that and "
         "the value below.",
         partial(search, place=lambda low, high, _: high),
     ),
     Mistake(
         "midpoint-of-equal-values",
-        "Where a value is repeated, your threshold is that value: the midpoint of two equal "
-        "neighbours. Take midpoints of the distinct values.",
+        "Your threshold is sometimes a repeated value. Do you take the midpoint of two equal "
+        "neighbours? Take midpoints of the distinct values.",
         partial(
             search,
             place=lambda low, high, x: low if x.count(low) > 1 else (low + high) / 2,

@@ -96,7 +96,7 @@ SPEC = Spec(
     mistakes=[
         Mistake(
             "not-a-share",
-            "Your margins grow with the number of models. Divide by the sum of the alphas.",
+            "Your margins are not shares of the whole vote. Divide by the sum of the alphas.",
             partial(margins, total=lambda *_: 1),
         ),
         Mistake(
@@ -118,8 +118,8 @@ SPEC = Spec(
         ),
         Mistake(
             "own-label-as-rival",
-            "Your margins are never positive, because the true label is among its own rivals. "
-            "Leave it out when you look for the strongest.",
+            "Your margins are never positive. Is the true label among its own rivals? Leave it out "
+            "when you look for the strongest.",
             partial(margins, rival=lambda own, others: max(own, *others)),
         ),
         Mistake(

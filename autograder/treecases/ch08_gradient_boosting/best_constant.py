@@ -94,7 +94,7 @@ SPEC = Spec(
         Mistake(
             "lower-middle",
             "Of two middle targets you take the lower. That is the rule for a leaf; the starting "
-            "constant is their mean.",
+            "constant should be their mean.",
             partial(constant, absolute=lambda y: np.sort(y)[(len(y) - 1) // 2]),
         ),
         Mistake(

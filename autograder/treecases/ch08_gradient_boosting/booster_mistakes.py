@@ -107,7 +107,7 @@ SHARED_MISTAKES = [
     ),
     Mistake(
         "one-round-short",
-        "You fit one tree fewer than `n_rounds`.",
+        "You return one tree fewer than `n_rounds`.",
         partial(boost, rounds_short=1),
     ),
     Mistake(

@@ -244,8 +244,8 @@ ANY_LOSS = Spec(
         ),
         Mistake(
             "integer-scores",
-            "Your scores begin as an array of the same type as `y`. For a classifier that is "
-            "integer, so the start loses its fractional part.",
+            "For a classifier, your scores begin without the start's fractional part. Are they in "
+            "an array of the same type as `y`, which is integer?",
             partial(boost, fill=np.full_like),
         ),
         Mistake(

@@ -151,14 +151,14 @@ SPEC = Spec(
         ),
         Mistake(
             "count-never-reset",
-            "You count every round that fails, since the very beginning. A new record starts the "
-            "count again.",
+            "You count every round that fails, since the very beginning. A new record should start "
+            "the count again.",
             partial(watch, after_record=lambda waited: waited),
         ),
         Mistake(
             "record-only-lowers-count",
-            "A new record takes only one off your count of the rounds that failed. It starts the "
-            "count again from 0.",
+            "A new record takes only one off your count of the rounds that failed. It should start "
+            "the count again from 0.",
             partial(watch, after_record=lambda waited: max(waited - 1, 0)),
             paired=False,
         ),
@@ -181,31 +181,31 @@ SPEC = Spec(
         ),
         Mistake(
             "never-stops",
-            "You read all the losses. Leave the loop as soon as patience runs out.",
+            "Your `last` is always the final round. Leave the loop as soon as patience runs out.",
             partial(watch, extra_wait=1000),
         ),
         Mistake(
             "any-fall-resets-count",
-            "Your count starts again whenever a loss is below the one before it. Only a new "
-            "record does that.",
+            "Your count starts again whenever a loss is below the one before it. Only a new record "
+            "should do that.",
             partial(watch, calms=lambda losses, m: losses[m] < losses[m - 1]),
         ),
         Mistake(
             "round-zero-skipped",
-            "Round 0 is never your best. It sets the first record, and the start alone may beat "
-            "every tree.",
+            "Round 0 is never your best. It should set the first record, and the start alone may "
+            "beat every tree.",
             partial(watch, first=1),
         ),
         Mistake(
             "stop-one-too-late",
-            "When patience runs out, your `last` is one too high. It is the round that you have "
-            "just read.",
+            "When patience runs out, your `last` is one too high. It should be the round that you "
+            "have just read.",
             partial(watch, stop=lambda m: m + 1),
         ),
         Mistake(
             "stop-one-too-early",
-            "When patience runs out, your `last` is one too low. It is the round that you have "
-            "just read.",
+            "When patience runs out, your `last` is one too low. It should be the round that you "
+            "have just read.",
             partial(watch, stop=lambda m: m - 1),
         ),
         Mistake(
@@ -223,8 +223,8 @@ SPEC = Spec(
         ),
         Mistake(
             "last-round-as-best",
-            "When the losses run out, you call the last round the best. The best is still the "
-            "latest record.",
+            "When the losses run out, you call the last round the best. The best should still be "
+            "the latest record.",
             partial(watch, end=lambda best, n, patience: (n - 1, n - 1)),
         ),
         Mistake(
@@ -260,7 +260,7 @@ SPEC = Spec(
         Mistake(
             "tie-not-counted",
             "A loss that equals the record does not use up your patience. It sets no record, so it "
-            "counts like any other round that fails.",
+            "should count like any other round that fails.",
             partial(watch, calms=lambda losses, m: losses[m] == losses[:m].min()),
         ),
         Mistake(

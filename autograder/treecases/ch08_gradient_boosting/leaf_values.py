@@ -158,8 +158,8 @@ SPEC = Spec(
         ),
         Mistake(
             "one-below-middle",
-            "With an odd number of residuals you take the one below the middle. Your index is "
-            "right for even numbers only.",
+            "With an odd number of residuals, three or more, you take the one below the middle. "
+            "Your index is right for even numbers only.",
             partial(each_leaf, absolute=lambda r: np.sort(r)[len(r) // 2 - 1]),
         ),
         Mistake(
@@ -186,8 +186,8 @@ SPEC = Spec(
         ),
         Mistake(
             "mean-of-newton-steps",
-            "You take a Newton step for each row and average them. A leaf makes one step: sum "
-            "above the line, sum below it, and then divide.",
+            "You take a Newton step for each row and average them. A leaf should make one step: "
+            "sum above the line, sum below it, and then divide.",
             partial(each_leaf, log=lambda y, F: np.mean((y - expit(F)) / curvature(F))),
             "8.5 Classification",
         ),
@@ -213,7 +213,7 @@ SPEC = Spec(
         ),
         Mistake(
             "newton-step-reversed",
-            "Your Newton step has the wrong sign. It sums y - p, not p - y.",
+            "Your Newton step has the wrong sign. It should sum y - p, not p - y.",
             partial(each_leaf, log=lambda y, F: -newton_step(y, F)),
             "8.5 Classification",
         ),
@@ -231,8 +231,8 @@ SPEC = Spec(
         ),
         Mistake(
             "leaves-in-order-seen",
-            "Your values come in the order in which the leaves first appear. Entry 0 belongs to "
-            "leaf 0.",
+            "Your values come in the order in which the leaves first appear. Entry 0 should belong "
+            "to leaf 0.",
             partial(each_leaf, listed=dict.fromkeys),
         ),
         Mistake(

@@ -93,13 +93,13 @@ SPEC = Spec(
     mistakes=[
         Mistake(
             "no-stage-zero",
-            "Your first row already includes a tree. Row 0 is the start alone.",
+            "Your first row already includes a tree. Row 0 should be the start alone.",
             partial(accumulate, listed=lambda stages: stages[1:]),
         ),
         Mistake(
             "one-array-many-times",
-            "Every row is the final score. You add to one array in place and list it again each "
-            "round, so all the entries are that same array.",
+            "Every row is the final score. Do you add to one array in place, and list that same "
+            "array each round? List a copy.",
             partial(accumulate, listed=lambda stages: stages[-1:] * len(stages)),
         ),
         Mistake(
@@ -115,30 +115,30 @@ SPEC = Spec(
         ),
         Mistake(
             "start-shrunk",
-            "The learning rate scales your start as well. It applies to the trees only.",
+            "The learning rate scales your start as well. It should apply to the trees only.",
             partial(accumulate, first=operator.mul),
         ),
         Mistake(
             "start-left-out",
-            "Your scores begin at 0. Every stage includes `start`.",
+            "Your scores begin at 0. Every stage should include `start`.",
             partial(accumulate, first=lambda start, rate: 0.0),
         ),
         Mistake(
             "earlier-scores-shrunk",
-            "Each round multiplies the scores so far by the learning rate as well. It applies to "
-            "the new tree only.",
+            "Each round multiplies the scores so far by the learning rate as well. It should apply "
+            "to the new tree only.",
             partial(accumulate, base=lambda F, start, rate: rate * F),
         ),
         Mistake(
             "later-rows-one-array",
-            "Every row after the first is the final score. You add to one array in place and list "
-            "it again each round. List a copy.",
+            "Every row after the first is the final score. Do you add to one array in place and "
+            "list it again each round? List a copy.",
             partial(accumulate, listed=lambda stages: stages[:1] + stages[-1:] * (len(stages) - 1)),
         ),
         Mistake(
             "no-trees",
-            "Your answer goes wrong when there are no trees. It is then one row of `start`, with "
-            "the shape `(1, n)`.",
+            "Your answer goes wrong when there are no trees. It should then be one row of `start`, "
+            "with the shape `(1, n)`.",
             partial(accumulate, needs_trees=True),
         ),
         Mistake(
@@ -159,8 +159,8 @@ SPEC = Spec(
         ),
         Mistake(
             "rate-compounds",
-            "You shrink tree m by the learning rate to the power m. Every tree is shrunk by the "
-            "same rate, once.",
+            "You shrink tree m by the learning rate to the power m. Every tree should be shrunk by "
+            "the same rate, once.",
             partial(accumulate, size=operator.pow),
         ),
         Mistake(
@@ -177,15 +177,15 @@ SPEC = Spec(
         ),
         Mistake(
             "first-row-is-the-last",
-            "Your row 0 is the final score. You list the array that you then add to in place. List "
+            "Your row 0 is the final score. Do you list an array and then add to it in place? List "
             "a copy.",
             partial(accumulate, listed=lambda stages: stages[-1:] + stages[1:]),
             paired=False,
         ),
         Mistake(
             "earlier-trees-shrunk-again",
-            "Each round shrinks the earlier trees again. The learning rate applies to each tree "
-            "once.",
+            "Each round shrinks the earlier trees again. The learning rate should apply to each "
+            "tree once.",
             partial(accumulate, base=lambda F, start, rate: start + rate * (F - start)),
             paired=False,
         ),
