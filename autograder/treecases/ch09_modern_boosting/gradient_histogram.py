@@ -92,9 +92,9 @@ SPEC = Spec(
     mistakes=[
         Mistake(
             "last-row-wins",
-            "Each bin holds only the last row that fell into it. Either you assign where you "
-            "should add, or you use `+=` with an array of indices, which NumPy applies just once "
-            "to a repeated index.",
+            "Each bin holds only the last row that fell into it. Do you assign where you should "
+            "add, or use `+=` with an array of indices? NumPy applies that just once to a repeated "
+            "index.",
             partial(add_up, add=lambda old, new: new),
         ),
         Mistake(
@@ -121,12 +121,13 @@ SPEC = Spec(
         ),
         Mistake(
             "one-table-for-both",
-            "Your `G` and `H` are the same array, as `G = H = ...` makes them. Make two.",
+            "Your `G` and `H` both hold gradients plus Hessians. Are they one array, as `G = H = "
+            "...` makes them? Make two.",
             partial(add_up, one_table=True),
         ),
         Mistake(
             "integer-tables",
-            "Your tables hold integers, so every addition loses its fraction. Make them of floats.",
+            "Your sums lose their fractions. Do your tables hold integers? Make them of floats.",
             partial(add_up, dtype=int),
         ),
         Mistake(

@@ -71,13 +71,14 @@ def search(
 MISTAKES = [
     Mistake(
         "one-bin-left",
-        "Your left child is bin `b` alone. It holds all the bins up to `b`, so keep running sums.",
+        "You choose as if the left child were bin `b` alone. It must hold all the bins up to `b`, "
+        "so keep running sums.",
         partial(search, left=np.array),
     ),
     Mistake(
         "first-right-bin",
-        "Your left child stops before bin `b`, so you name the first bin that goes right. `b` "
-        "is the last bin that goes left.",
+        "Your `b` is one too high. Does your left child stop before bin `b`? It must be the last "
+        "bin that goes left.",
         partial(search, shift=1),
     ),
     Mistake(
@@ -143,13 +144,14 @@ MISTAKES = [
     ),
     Mistake(
         "last-cut-skipped",
-        "You never try the cut that leaves only the last bin on the right. Check where your "
+        "You never choose the cut that leaves only the last bin on the right. Check where your "
         "loop ends.",
         partial(search, tried=lambda j, b, shape: b < shape[1] - 2),
     ),
     Mistake(
         "first-cut-skipped",
-        "You never try the cut that leaves only bin 0 on the left. Check where your loop starts.",
+        "You never choose the cut that leaves only bin 0 on the left. Check where your loop "
+        "starts.",
         partial(search, tried=lambda j, b, shape: b > 0),
     ),
     Mistake(
@@ -160,7 +162,7 @@ MISTAKES = [
     ),
     Mistake(
         "bin-on-both-sides",
-        "Bin `b` is in both of your children. The right child starts at `b + 1`.",
+        "You choose as if bin `b` were in both children. The right child must start at `b + 1`.",
         partial(search, total=lambda table: totals(table) + table),
     ),
     Mistake(
@@ -170,8 +172,8 @@ MISTAKES = [
     ),
     Mistake(
         "no-parent",
-        "You compare the children's structure scores with `gamma`, and never subtract the "
-        "parent's. Use `second_order_gain`.",
+        "You split as if the gain were the children's structure scores, without the parent's "
+        "subtracted. Use `second_order_gain`.",
         partial(search, parent=0),
     ),
     Mistake(
@@ -192,8 +194,8 @@ MISTAKES = [
     ),
     Mistake(
         "weight-checked-last",
-        "You find the best cut first, and return `None` if a child is too light. Leave such "
-        "cuts out of the search: the next best may be allowed.",
+        "You return `None` when the best cut of all has a child that is too light. Leave such cuts "
+        "out of the search: the next best may be allowed.",
         partial(search, checks_last=True),
     ),
     Mistake(
@@ -209,8 +211,8 @@ MISTAKES = [
     ),
     Mistake(
         "penalty-counts-as-weight",
-        "You add `lam` to a child's Hessians before you compare them with `min_child_weight`. "
-        "The Hessians alone must reach it.",
+        "You allow a child that reaches `min_child_weight` only if `lam` is added. The Hessians "
+        "alone must reach it.",
         partial(search, weight_penalties=1),
     ),
     Mistake(

@@ -91,8 +91,8 @@ SPEC = Spec(
         ),
         Mistake(
             "penalty-for-every-row",
-            "You add the penalty once for each row, as happens if it goes inside the sum or if you "
-            "use means. A leaf pays it once, which is why it matters less in a large leaf.",
+            "Your value is what a penalty for each row would give. Is `lam` inside the sum, or "
+            "added to a mean? A leaf pays it once, which is why it matters less in a large leaf.",
             partial(step, shrink=lambda lam, n: lam * n),
         ),
         Mistake(
@@ -127,8 +127,8 @@ SPEC = Spec(
         ),
         Mistake(
             "half-the-penalty",
-            "You add half of `lam`. Differentiating the square cancels that half, as it does for "
-            "the Hessians.",
+            "`lam` counts half as much as it should. Differentiating the square cancels its half, "
+            "as it does for the Hessians.",
             partial(step, shrink=lambda lam, n: lam / 2),
         ),
         Mistake(

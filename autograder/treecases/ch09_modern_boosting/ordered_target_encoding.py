@@ -151,8 +151,8 @@ SPEC = Spec(
         ),
         Mistake(
             "integer-codes",
-            "When the targets are integers, so are your codes. An array made like `y` has its "
-            "type, and drops the fractions; make a float array.",
+            "When the targets are integers, so are your codes. Is your array made like `y`? That "
+            "drops the fractions, so make a float array.",
             partial(encode, dtype=lambda y: y.dtype),
         ),
         Mistake(
@@ -198,7 +198,7 @@ SPEC = Spec(
         Mistake(
             "prior-for-first-row-only",
             "After a category's first row, your code is the plain mean of the earlier targets. The "
-            "prior counts in every code.",
+            "prior must count in every code.",
             partial(encode, smooth=lambda code, total, n: np.where(n, total / n.clip(1), code)),
             paired=False,
         ),

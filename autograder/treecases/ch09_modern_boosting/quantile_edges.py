@@ -73,7 +73,7 @@ def between_rows(x: np.ndarray, shares: np.ndarray) -> np.ndarray:
 def why_edges(_: np.ndarray, x: np.ndarray, max_bins: int) -> str:
     values, counts = np.unique(x, return_counts=True)
     if len(values) <= max_bins:
-        return f"There are only {len(values)} distinct values, so each has a bin to itself."
+        return f"There are only {len(values)} distinct values, so each needs its own bin."
     quotas = ", ".join(f"{k * len(x) / max_bins:.3g}" for k in range(1, max_bins))
     return (
         f"The values {values.tolist()} have running counts {counts.cumsum().tolist()}, which "
@@ -179,8 +179,8 @@ SPEC = Spec(
         ),
         Mistake(
             "quota-rounded-down",
-            "You round each quota down, as `//` and `int` do. A quota of 2.5 rows is not reached "
-            "until the third.",
+            "Your edges are those of quotas rounded down. Do you use `//` or `int`? A quota of 2.5 "
+            "rows is not reached until the third.",
             partial(edges, quota=lambda k, n, max_bins: k * n // max_bins),
         ),
         Mistake(
@@ -198,12 +198,12 @@ SPEC = Spec(
         Mistake(
             "merges-few-values",
             "You apply the quotas even when there are bins enough for every distinct value, so "
-            "rare values share a bin for no reason.",
+            "rare values can share a bin for no reason.",
             partial(edges, few=lambda *_: False),
         ),
         Mistake(
             "edges-on-values",
-            "You return the value below each gap. An edge lies halfway across its gap.",
+            "You return the value below each gap. An edge must lie halfway across its gap.",
             partial(edges, place=lambda low, high: low),
         ),
         Mistake(
@@ -220,26 +220,26 @@ SPEC = Spec(
         ),
         Mistake(
             "bin-size-rounded-down",
-            "You round `n / max_bins` down and then multiply, so your quotas fall further and "
-            "further short. Keep the fraction.",
+            "Your quotas can fall short. Do you round `n / max_bins` down and then multiply? Keep "
+            "the fraction.",
             partial(edges, quota=lambda k, n, max_bins: k * (n // max_bins)),
         ),
         Mistake(
             "gap-below",
-            "Your edge lies just below the value that reaches the quota. It lies just above, so "
-            "that the value's own rows count.",
+            "Your edge lies just below the value that reaches the quota. It should lie just above, "
+            "so that the value's own rows count.",
             partial(edges, shift=-1),
         ),
         Mistake(
             "one-quota-too-many",
-            "Your `k` runs up to `max_bins`, which adds an edge below the largest value. Stop at "
-            "`max_bins - 1`.",
+            "You always put an edge just below the largest value. Does your `k` run up to "
+            "`max_bins`? Stop at `max_bins - 1`.",
             partial(edges, steps=lambda max_bins: np.arange(1, max_bins + 1)),
         ),
         Mistake(
             "last-quota-skipped",
-            "Your `k` stops at `max_bins - 2`, so the last edge is missing. Remember that `range` "
-            "leaves out its end.",
+            "The last quota gets no edge. Does your `k` stop at `max_bins - 2`? Remember that "
+            "`range` leaves out its end.",
             partial(edges, steps=lambda max_bins: np.arange(1, max_bins - 1)),
         ),
         Mistake(

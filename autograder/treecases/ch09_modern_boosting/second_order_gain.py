@@ -118,7 +118,7 @@ SPEC = Spec(
         ),
         Mistake(
             "parent-not-penalised",
-            "Your children have the penalty and your parent does not. All three use the same "
+            "Your children have the penalty and your parent does not. All three must use the same "
             "formula.",
             partial(gain, penalties=(1, 0)),
         ),
@@ -135,7 +135,8 @@ SPEC = Spec(
         ),
         Mistake(
             "children-not-penalised",
-            "Your parent has the penalty and your children do not. All three use the same formula.",
+            "Your parent has the penalty and your children do not. All three must use the same "
+            "formula.",
             partial(gain, penalties=(0, 1)),
         ),
         Mistake(
@@ -157,8 +158,8 @@ SPEC = Spec(
         ),
         Mistake(
             "penalty-outside-fraction",
-            "The penalty is added after each division. Check your brackets: it is part of the "
-            "denominator.",
+            "Your answer is the gain with no penalty, plus `lam`. Check your brackets: `lam` "
+            "belongs in each denominator.",
             partial(gain, divide=lambda above, H, lam: above / H + lam),
         ),
         Mistake(
@@ -170,14 +171,14 @@ SPEC = Spec(
         ),
         Mistake(
             "penalty-subtracted",
-            "You subtract `lam` from the finished gain, as if it were `gamma`. It joins the "
-            "Hessians of each of the three nodes.",
+            "Your answer is the gain with no penalty, minus `lam`, as if that were `gamma`. It "
+            "should join the Hessians of each of the three nodes.",
             partial(gain, divide=lambda above, H, lam: above / H - lam),
             paired=False,
         ),
     ],
     fair=no_choices,
-    why=lambda _, *sums: "The children have {:.4g} and {:.4g}, and the parent {:.4g}.".format(
+    why=lambda _, *sums: "The children should have {:.4g} and {:.4g}, the parent {:.4g}.".format(
         *scores(*sums)
     ),
 )

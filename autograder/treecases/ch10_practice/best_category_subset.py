@@ -189,13 +189,13 @@ SPEC = Spec(
         ),
         Mistake(
             "last-cut-skipped",
-            "You never try the last cut, which leaves the category of highest mean alone on its "
+            "You never choose the last cut, which leaves the category of highest mean alone on its "
             "side.",
             partial(search, sides=lambda line: prefixes(line)[:-1]),
         ),
         Mistake(
             "first-cut-skipped",
-            "You never try the first cut, which leaves the category of lowest mean alone on its "
+            "You never choose the first cut, which leaves the category of lowest mean alone on its "
             "side.",
             partial(search, sides=lambda line: prefixes(line)[1:]),
         ),
@@ -219,8 +219,8 @@ SPEC = Spec(
         ),
         Mistake(
             "unweighted-children",
-            "You add the two variances as they are. Weight each by its share of the rows, or a "
-            "side with one row will always look perfect.",
+            "The two sides' variances count equally in your choice. Weight each by its share of "
+            "the rows, or a side with one row will always look perfect.",
             partial(search, score=lambda y, left: y[left].var() + y[~left].var()),
         ),
         Mistake(

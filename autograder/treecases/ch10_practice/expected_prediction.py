@@ -124,8 +124,8 @@ SPEC = Spec(
         ),
         Mistake(
             "stops-at-first-unknown",
-            "You return the node's own value at the first unknown feature. A known feature may "
-            "still be tested further down, so go on down both branches.",
+            "Known features have no effect below your first unknown one. Do you use a stored value "
+            "there? Go on down both branches, with the same `known`.",
             partial(descend, stops=True),
         ),
         Mistake(
@@ -162,8 +162,8 @@ SPEC = Spec(
         ),
         Mistake(
             "known-for-unknown",
-            "You average over the features in `known`, and follow the row at the others. It is the "
-            "other way round.",
+            "You average over the features in `known`, and follow the row at the others. It should "
+            "be the other way round.",
             partial(descend, is_known=lambda feature, _, known: feature not in known),
         ),
         Mistake(
@@ -173,18 +173,19 @@ SPEC = Spec(
         ),
         Mistake(
             "value-looked-up-in-known",
-            "You look for the row's value in `known`. It holds feature indices.",
+            "You mistake which features are known. Do you look for the row's value in `known`? It "
+            "holds feature indices.",
             partial(descend, is_known=lambda feature, x, known: x[feature] in known),
         ),
         Mistake(
             "strictly-less-goes-left",
-            "You send a value that equals the threshold to the right. It goes left.",
+            "You send a value that equals the threshold to the right. It must go left.",
             partial(descend, goes_left=operator.lt),
         ),
         Mistake(
             "feature-0-is-a-leaf",
-            "You stop at any node that tests feature 0, because Python counts 0 as false. Ask "
-            "whether the key is there.",
+            "You stop at any node that tests feature 0. Do you use the feature as a condition? "
+            "Python counts 0 as false, so ask whether the key is there.",
             partial(descend, is_end=lambda node: not node.get("feature")),
         ),
         Mistake(
@@ -224,13 +225,13 @@ SPEC = Spec(
         Mistake(
             "known-branch-weighted",
             "At a known feature you still multiply by the child's share of the rows. All the "
-            "weight follows `x` there.",
+            "weight must follow `x` there.",
             partial(descend, past_known=lambda share, child, node: share * child["n"] / node["n"]),
         ),
         Mistake(
             "feature-0-alone-is-unknown",
-            "You treat `known = {0}` as empty. `any(known)` asks whether some member is true, and "
-            "0 is not.",
+            "You treat `known = {0}` as empty. Do you use `any(known)`? That asks whether some "
+            "member is true, and 0 is not.",
             partial(descend, is_known=lambda feature, _, known: any(known) and feature in known),
             paired=False,
         ),

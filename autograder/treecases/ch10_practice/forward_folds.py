@@ -138,8 +138,8 @@ SPEC = Spec(
     mistakes=[
         Mistake(
             "blocks-of-rows",
-            "Your blocks have equally many rows, so a day can fall on both sides of a fold. Cut "
-            "the list of distinct days.",
+            "Your blocks have about equally many rows, so a day can fall on both sides of a fold. "
+            "Cut the list of distinct days.",
             partial(folds, day_of=a_day_for_each_row),
         ),
         Mistake(
@@ -198,14 +198,14 @@ SPEC = Spec(
         ),
         Mistake(
             "indices-in-a-tuple",
-            "Each array of indices is wrapped in a tuple, as `np.where` returns it. Take the array "
-            "out, or use `np.flatnonzero`.",
+            "Each array of indices is nested one level too deep. Is it in the tuple that "
+            "`np.where` returns? Take the array out, or use `np.flatnonzero`.",
             partial(folds, report=lambda mask, _: np.argwhere(mask).T),
         ),
         Mistake(
             "float-indices",
-            "Your row indices are floats, as they become when joined to an empty `np.array([])`. "
-            "NumPy will not index with those.",
+            "Your training indices are floats, as they become when joined to an empty "
+            "`np.array([])`. NumPy will not index with those.",
             partial(folds, pair=lambda pair: [[*map(float, sorted(pair[0]))], pair[1]]),
         ),
         Mistake(

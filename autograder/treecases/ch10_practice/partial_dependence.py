@@ -108,8 +108,8 @@ SPEC = Spec(
     mistakes=[
         Mistake(
             "predicts-the-mean-row",
-            "You average the rows and then predict. Predict first and then average: the two agree "
-            "only when the model is linear in the other features.",
+            "You average the rows and then predict. Predict first and then average: the two can "
+            "differ when the model is not linear in the other features.",
             partial(curve, rows=lambda X: X.mean(axis=0)[None]),
         ),
         Mistake(
@@ -136,7 +136,7 @@ SPEC = Spec(
         ),
         Mistake(
             "grid-sorted",
-            "You sort the grid. Keep its values in the order given.",
+            "Your numbers follow the sorted grid. Keep its values in the order given.",
             partial(curve, order=sorted),
         ),
         Mistake(
@@ -157,8 +157,8 @@ SPEC = Spec(
         ),
         Mistake(
             "truncates-the-grid",
-            "A copy of an integer table holds only integers, so 1.5 is stored as 1. Convert it to "
-            "floats.",
+            "When `X` holds integers, a grid value of 1.5 acts as 1. Does your copy hold integers "
+            "too? Convert it to floats.",
             partial(curve, copy=np.copy),
         ),
         Mistake(

@@ -138,8 +138,8 @@ SPEC = Spec(
         ),
         Mistake(
             "bins-over-own-range",
-            "Your bins run from the lowest probability to the highest. They divide the range from "
-            "0 to 1.",
+            "Your bins run from the lowest probability to the highest. They should divide the "
+            "range from 0 to 1.",
             partial(table, scale=over_own_range),
         ),
         Mistake(
@@ -193,8 +193,8 @@ SPEC = Spec(
         ),
         Mistake(
             "one-in-its-own-bin",
-            "You round down to find the bin, so a probability on an edge goes up, and 1 gets an "
-            "extra bin. An edge belongs to the lower bin.",
+            "A probability on an edge goes up, and 1 gets an extra bin. Do you round down to find "
+            "the bin? An edge belongs to the lower bin.",
             partial(table, bin_of=lambda scaled, _: np.floor(scaled), occurring=True),
         ),
         Mistake(

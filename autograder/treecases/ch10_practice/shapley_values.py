@@ -109,8 +109,8 @@ SPEC = Spec(
         ),
         Mistake(
             "factorial-off-by-one",
-            "Your weight for a set counts the joining feature among those that come after it. Only "
-            "`d - size - 1` features come after.",
+            "Your weight for a set is `d - size` times too large. Do you count the joining feature "
+            "among those that come after it? Only `d - size - 1` features come after.",
             partial(shares, weight=lambda size, d: factorial(size) * factorial(d - size)),
         ),
         Mistake(
@@ -133,13 +133,13 @@ SPEC = Spec(
         ),
         Mistake(
             "sums-over-orders",
-            "Your values are `d!` times too large: you sum over the orders, and never divide.",
+            "Your values are `d!` times too large. Do you sum over the orders, and never divide?",
             partial(shares, divisor=lambda _: 1),
         ),
         Mistake(
             "divides-by-d",
-            "You divide by the number of features. There are `d!` orders, which is more than `d` "
-            "once there are three features.",
+            "Your values are `(d - 1)!` times too large. Do you divide by `d`? There are `d!` "
+            "orders, which is more than `d` once there are three features.",
             partial(shares, divisor=lambda d: d),
         ),
         Mistake(
@@ -173,8 +173,8 @@ SPEC = Spec(
         ),
         Mistake(
             "empty-set-is-zero",
-            "You start each order from a worth of 0. Ask `val` about the empty set: for a model it "
-            "is the mean prediction, which no feature should be credited with.",
+            "You treat the empty set as worth 0. Ask `val` about the empty set: for a model it is "
+            "the mean prediction, which no feature should be credited with.",
             partial(shares, worth=lambda val, A: val(A) if A else 0),
         ),
         Mistake(

@@ -88,8 +88,8 @@ def unweighted(y: Column, left: Column, impurity: Callable) -> float:
 MISTAKES = [
     Mistake(
         "missing-always-right",
-        "Your missing rows always go right, because `NaN <= t` is false. Try each threshold "
-        "a second time with them on the left.",
+        "Your missing rows always go right. `NaN <= t` is false, so try each threshold a second "
+        "time with them on the left.",
         partial(search, sides=(False,)),
     ),
     Mistake(
@@ -100,7 +100,7 @@ MISTAKES = [
     ),
     Mistake(
         "side-inverted",
-        "Your flag is True when the missing rows go right. It says whether they go left.",
+        "Your flag is True when the missing rows go right. It should say whether they go left.",
         partial(search, report=operator.not_),
     ),
     Mistake(
@@ -110,7 +110,7 @@ MISTAKES = [
     ),
     Mistake(
         "strictly-less-goes-left",
-        "You send a row left when its value is below the threshold. A row that equals it goes "
+        "You send a row left when its value is below the threshold. A row that equals it must go "
         "left too.",
         partial(search, goes_left=operator.lt),
     ),
@@ -174,14 +174,14 @@ MISTAKES = [
     ),
     Mistake(
         "side-before-threshold",
-        "You try every threshold with the missing rows on the right before any with them on "
-        "the left, so a higher threshold can win a tie. Try both sides at each threshold.",
+        "On a tie you prefer the missing rows on the right, even at a higher threshold. Try both "
+        "sides at each threshold before the next.",
         partial(search, order=lambda threshold, side: (threshold == np.inf, side)),
     ),
     Mistake(
         "missing-alone-wins-tie",
-        "Separating the missing rows from the rest wins your ties. It is the last candidate, "
-        "and is chosen only when it is strictly better than all the others.",
+        "Separating the missing rows from the rest wins your ties. It is the last candidate, and "
+        "should be chosen only when it is strictly better than all the others.",
         partial(search, order=lambda threshold, side: threshold < np.inf),
     ),
     Mistake(
@@ -192,7 +192,7 @@ MISTAKES = [
     ),
     Mistake(
         "cuts-between-equal-values",
-        "Your threshold can be a value that occurs twice. Take midpoints of distinct values only.",
+        "Your threshold can be a value that is repeated. Take midpoints of distinct values only.",
         partial(search, distinct=np.sort),
         paired=False,
     ),
@@ -212,14 +212,14 @@ MISTAKES = [
     ),
     Mistake(
         "last-midpoint-skipped",
-        "You never try the highest midpoint. Check where your loop ends.",
+        "You never choose the highest midpoint. Check where your loop ends.",
         partial(search, thresholds=lambda values: values[:-2] / 2 + values[1:-1] / 2),
         paired=False,
     ),
     Mistake(
         "unseen-by-last-threshold",
-        "With nothing missing, you count the children of the last threshold that you tried. "
-        "Count those of the best.",
+        "With nothing missing, your flag describes the children of the highest threshold. Do you "
+        "count them after the loop? Count those of the best.",
         partial(search, counts_last=True),
         paired=False,
     ),

@@ -162,7 +162,7 @@ SPEC = Spec(
         ),
         Mistake(
             "strictly-above",
-            "You raise an alarm only above the threshold. A row that equals it gets one too.",
+            "You raise an alarm only above the threshold. A row that equals it must get one too.",
             partial(search, alarms=operator.gt),
         ),
         Mistake(
@@ -177,8 +177,9 @@ SPEC = Spec(
         ),
         Mistake(
             "parts-equal-rows",
-            "Your running total stops between rows that have the same probability. They get their "
-            "alarms together, so compare costs only after the last of them.",
+            "Your cost can treat rows of equal probability differently. Does a running total stop "
+            "between them? They get their alarms together, so compare costs only after the last of "
+            "them.",
             partial(search, offers=row_by_row),
         ),
         Mistake(
@@ -217,7 +218,7 @@ SPEC = Spec(
         ),
         Mistake(
             "lowest-value-skipped",
-            "You never try the lowest probability, which raises an alarm for every row.",
+            "You never choose the lowest probability, which raises an alarm for every row.",
             partial(search, offers=lambda p: highest_first(p)[:-1]),
         ),
         Mistake(
@@ -227,13 +228,14 @@ SPEC = Spec(
         ),
         Mistake(
             "labels-left-behind",
-            "You sort the probabilities from the highest down, and leave the labels in their old "
-            "order.",
+            "Probabilities get the wrong rows' labels. Do you sort them from the highest down, and "
+            "leave the labels in their old order?",
             partial(search, labels=lambda p, y: y[np.argsort(-p, kind="stable").argsort()]),
         ),
         Mistake(
             "labels-left-behind-ascending",
-            "You sort the probabilities and leave the labels in their old order.",
+            "Probabilities get the wrong rows' labels. Do you sort them and leave the labels in "
+            "their old order?",
             partial(search, labels=lambda p, y: y[np.argsort(p, kind="stable").argsort()]),
             paired=False,
         ),
@@ -251,7 +253,7 @@ SPEC = Spec(
         ),
         Mistake(
             "zero-skipped",
-            "You never try the threshold 0, which raises an alarm for every row. It is a "
+            "You never choose the threshold 0, which raises an alarm for every row. It is a "
             "candidate whenever it is in `p`.",
             partial(search, offers=lambda p: [offer for offer in highest_first(p) if offer[0]]),
             paired=False,

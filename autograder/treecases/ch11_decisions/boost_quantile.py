@@ -163,8 +163,8 @@ SPEC = Spec(
         ),
         Mistake(
             "interpolated-quantiles",
-            "You use `np.quantile`, which interpolates. The least loss is at one of the values, "
-            "as in `weighted_quantile`.",
+            "Your quantiles interpolate, as `np.quantile` does by default. The least loss is at "
+            "one of the values, as in `weighted_quantile`.",
             partial(
                 boost,
                 start=np.quantile,
@@ -184,8 +184,8 @@ SPEC = Spec(
         ),
         Mistake(
             "last-tree-every-time",
-            "Your model uses the last tree in every round's place. A function made in a loop reads "
-            "the loop's variables when it is called, so store each round's own.",
+            "Your model uses the last tree in every round's place. Do you make functions in a "
+            "loop? They read its variables when they are called, so store each round's own.",
             partial(boost, kept=lambda trees: trees[-1:] * len(trees)),
         ),
         Mistake(
@@ -255,15 +255,15 @@ SPEC = Spec(
         ),
         Mistake(
             "one-round-short",
-            "You run one round fewer than `n_rounds`.",
+            "Your model has one round fewer than `n_rounds`.",
             partial(boost, rounds_short=1),
             paired=False,
         ),
         Mistake(
             "latest-tree-in-every-round",
-            "In training and afterwards, the latest tree takes every round's place. A function "
-            "made in a loop reads the loop's variables when it is called, so store each round's "
-            "own.",
+            "In training and afterwards, the latest tree takes every round's place. Do you make "
+            "functions in a loop? They read its variables when they are called, so store each "
+            "round's own.",
             partial(boost, late=True),
         ),
         Mistake(

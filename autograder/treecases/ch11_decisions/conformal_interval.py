@@ -175,13 +175,14 @@ SPEC = Spec(
         ),
         Mistake(
             "passes-an-exact-rank",
-            "When `(n + 1) * coverage` is a whole number, you add 1 to it. That number is k.",
+            "When `(n + 1) * coverage` is a whole number, you go one place too far. That number "
+            "itself is k.",
             partial(correct, rank=lambda n, coverage: floor((n + 1) * coverage) + 1),
         ),
         Mistake(
             "never-narrows",
-            "You count every target that is inside as 0. Its interval could shrink and still hold "
-            "it, so it needs a negative correction.",
+            "Your correction is never negative. An interval can shrink and still hold a target "
+            "that is inside, so that row needs a negative correction.",
             partial(correct, needs=lambda *rows: np.maximum(needs(*rows), 0)),
         ),
         Mistake(
@@ -269,7 +270,7 @@ SPEC = Spec(
         ),
         Mistake(
             "half-at-each-end",
-            "You move each end by half the correction. Each moves by all of it.",
+            "You move each end by half the correction. Each must move by all of it.",
             partial(correct, signs=(-0.5, 0.5)),
         ),
         Mistake(
@@ -289,14 +290,15 @@ SPEC = Spec(
         ),
         Mistake(
             "no-correction-when-too-few",
-            "With too few rows you leave the intervals as they are. The correction is then "
+            "With too few rows you leave the intervals as they are. The correction must then be "
             "`np.inf`.",
             partial(correct, beyond=lambda ordered: 0),
             paired=False,
         ),
         Mistake(
             "one-added-after-multiplying",
-            "You add 1 after multiplying n by the coverage. It is `n + 1` that is multiplied.",
+            "You take the correction at place `ceil(n * coverage) + 1`, counting from 1. The place "
+            "should be `ceil((n + 1) * coverage)`.",
             partial(correct, rank=lambda n, coverage: ceil(n * coverage) + 1),
             paired=False,
         ),

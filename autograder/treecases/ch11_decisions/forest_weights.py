@@ -158,14 +158,14 @@ SPEC = Spec(
         ),
         Mistake(
             "one-share-for-each-row",
-            "The leaf's size counts every draw, but each row gets one share of it. A row gets as "
-            "many as it was drawn.",
+            "The leaf's size counts every draw, but each row gets one share of it. A row should "
+            "get as many as it was drawn.",
             partial(weigh, shares=lambda held, shared: shared),
         ),
         Mistake(
             "one-share-for-each-drawn-row",
             "The leaf's size counts every draw, but a row that was drawn twice gets one share of "
-            "it. It gets two.",
+            "it. It should get two.",
             partial(weigh, shares=lambda held, shared: held > 0),
         ),
         Mistake(

@@ -193,7 +193,8 @@ SPEC = Spec(
         ),
         Mistake(
             "directions-reversed",
-            "The directions are reversed. With a direction of 1, the right value is the higher.",
+            "The directions are reversed. With a direction of 1, the right value must be the "
+            "higher.",
             partial(search, read=np.negative),
         ),
         Mistake(
@@ -253,8 +254,8 @@ SPEC = Spec(
         ),
         Mistake(
             "allowed-by-the-means",
-            "You allow a split by its means, so two values that are clipped to the same bound get "
-            "through. Clip first.",
+            "You allow a split whose two values are clipped to the same bound. Do you compare the "
+            "means? Clip first.",
             partial(search, judged=lambda values, means: means),
         ),
         Mistake(
@@ -280,8 +281,8 @@ SPEC = Spec(
         ),
         Mistake(
             "unweighted-children",
-            "You add the two sides' mean squared errors, so a small side counts as much as a large "
-            "one. Add up the errors of all the rows.",
+            "A small side counts as much as a large one in your choice. Do you add their mean "
+            "squared errors? Add up the errors of all the rows.",
             partial(search, total=lambda errors, left: errors[left].mean() + errors[~left].mean()),
         ),
         Mistake(
@@ -323,7 +324,7 @@ SPEC = Spec(
         ),
         Mistake(
             "last-cut-skipped",
-            "You never try a feature's highest midpoint. Check where your loop ends.",
+            "You never choose a feature's highest midpoint. Check where your loop ends.",
             partial(search, candidates=lambda x: midpoints(x)[:-1]),
             paired=False,
         ),

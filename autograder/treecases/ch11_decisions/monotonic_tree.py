@@ -176,8 +176,8 @@ SPEC = Spec(
     mistakes=[
         Mistake(
             "bounds-do-not-reach-down",
-            "Each split is in the right order, but nodes further down cross it. A bound must reach "
-            "every node below its split, and not only the children.",
+            "Each split is in the right order, but nodes further down can cross it. A bound must "
+            "reach every node below its split, and not only the children.",
             no_bounds,
         ),
         Mistake(
@@ -187,14 +187,14 @@ SPEC = Spec(
         ),
         Mistake(
             "bounds-on-free-features",
-            "A split on a feature of direction 0 changes your bounds. Its children inherit them "
-            "unchanged.",
+            "A split on a feature of direction 0 changes your bounds. Its children must inherit "
+            "them unchanged.",
             partial(grow, read=lambda direction: direction or 1),
         ),
         Mistake(
             "left-is-always-lower",
-            "You always bound the left child from above. With a direction of -1 it is the higher "
-            "child, and is bounded from below.",
+            "With a direction of -1, you bound the left child from above. It is the higher child, "
+            "and must be bounded from below.",
             partial(grow, read=abs),
         ),
         Mistake(
@@ -212,19 +212,19 @@ SPEC = Spec(
         ),
         Mistake(
             "bound-at-parents-value",
-            "Your new bound is the parent's value. That is midway between the children's only "
-            "when they are equally large.",
+            "Your new bound is the parent's value. It should be midway between the children's "
+            "values.",
             partial(grow, middle=lambda values, means, node: node["value"]),
         ),
         Mistake(
             "bound-at-own-value",
-            "Each child's new bound is its own value. Both get the point midway between the two "
-            "values.",
+            "Each child's new bound is its own value. Both should get the point midway between the "
+            "two values.",
             partial(grow, middle=lambda values, means, node: values),
         ),
         Mistake(
             "free-split-drops-bounds",
-            "The children of a split on a free feature lose their bounds. They inherit both.",
+            "The children of a split on a free feature lose their bounds. They must inherit both.",
             partial(
                 grow,
                 divide=lambda direction, *rest: (
@@ -234,25 +234,25 @@ SPEC = Spec(
         ),
         Mistake(
             "impurity-about-the-value",
-            "Your `impurity` is the error about the node's clipped value. It is the variance, "
-            "about the mean.",
+            "Your `impurity` is the error about the node's clipped value. It should be the "
+            "variance, about the mean.",
             partial(grow, impurity=lambda y, value: np.mean((y - value) ** 2)),
         ),
         Mistake(
             "one-level-too-deep",
-            "Your tree goes one level past `max_depth`. The root is at depth 0.",
+            "Your tree can go one level past `max_depth`. The root is at depth 0.",
             partial(grow, extra_levels=1),
         ),
         Mistake(
             "newest-bound-only",
-            "A child gets only the bound that its parent's split sets. It also inherits its "
+            "A child gets only the bound that its parent's split sets. It must also inherit its "
             "parent's own bounds.",
             partial(grow, divide=newest_bound),
         ),
         Mistake(
             "falling-sets-no-bounds",
-            "A split on a feature of direction -1 gives its children no new bounds. It bounds the "
-            "left child from below, and the right from above.",
+            "A split on a feature of direction -1 gives its children no new bounds. It must bound "
+            "the left child from below, and the right from above.",
             partial(grow, read=lambda direction: max(direction, 0)),
         ),
         Mistake(

@@ -163,7 +163,8 @@ SPEC = Spec(
         ),
         Mistake(
             "weights-left-behind",
-            "You sort the targets and leave the weights in their old order.",
+            "Targets get the wrong rows' weights. Do you sort them and leave the weights in their "
+            "old order?",
             partial(climb, reorder=False),
         ),
         Mistake(

@@ -144,7 +144,7 @@ SPEC = Spec(
     mistakes=[
         Mistake(
             "starts-at-zero",
-            "Your scores start at 0, which makes the classes equally likely. Start from the "
+            "Your scores start equal, which makes the classes equally likely. Start from the "
             "logarithms of their shares.",
             partial(boost, start=np.zeros_like),
         ),
@@ -156,18 +156,19 @@ SPEC = Spec(
         Mistake(
             "separate-sigmoids",
             "You boost each class against the rest, with a sigmoid of its own, so a row's "
-            "probabilities do not sum to 1. Use the softmax of all its scores.",
+            "probabilities need not sum to 1. Use the softmax of all its scores.",
             partial(boost, start=lambda share: np.log(share / (1 - share)), link=sigmoid),
         ),
         Mistake(
             "negative-gradient",
-            "You give `fit` the negative gradient. It needs the derivative itself.",
+            "Your scores move the wrong way. Give `fit` the derivative itself, not its negative, "
+            "and add each model's values.",
             partial(boost, gradient=lambda p, is_class: is_class - p),
         ),
         Mistake(
             "one-class-at-a-time",
             "You work out the probabilities again after each class's tree. All the trees of a "
-            "round use those with which the round began.",
+            "round must use those with which the round began.",
             partial(boost, together=False),
         ),
         Mistake(
@@ -234,8 +235,8 @@ SPEC = Spec(
         ),
         Mistake(
             "largest-of-all-rows",
-            "You subtract the largest score of the whole table, so a row far below it gives 0 / 0. "
-            "Subtract each row's own.",
+            "A row whose scores are far below another's gives NaN. Do you subtract the largest "
+            "score of the whole table? Subtract each row's own.",
             partial(boost, link=lambda F: plain_softmax(F - F.max())),
         ),
         Mistake(

@@ -70,7 +70,7 @@ def why(tree: dict, *args: Any) -> str:
 
     grow(*args, choose=watched)
     if not gains:
-        return "No split is made."
+        return "No split should be made."
     return f"In the order in which they are made, the expected splits gain {', '.join(gains)}."
 
 

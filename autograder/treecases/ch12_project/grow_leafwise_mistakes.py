@@ -119,7 +119,8 @@ MISTAKES = [
     ),
     Mistake(
         "one-leaf-too-many",
-        "You make `max_leaves` splits. The tree has one leaf before the first.",
+        "Your tree can have one leaf too many. Do you make `max_leaves` splits? The tree has one "
+        "leaf before the first.",
         partial(grow, extra_leaves=1),
     ),
     Mistake(
@@ -180,7 +181,7 @@ MISTAKES = [
     ),
     Mistake(
         "first-right-bin",
-        "Your threshold is the first bin that goes right. It is the last that goes left.",
+        "Your threshold is the first bin that goes right. It should be the last that goes left.",
         partial(grow, threshold=lambda cut, higher: higher),
     ),
     Mistake(
@@ -202,8 +203,7 @@ MISTAKES = [
     ),
     Mistake(
         "ranks-by-last-gain",
-        "You compare leaves by the gain of the last split that you tried in each. Store the "
-        "gain of its best.",
+        "You compare leaves by the gain of each one's last split. Store the gain of its best.",
         partial(grow, choose=by_last_gain),
         paired=False,
     ),

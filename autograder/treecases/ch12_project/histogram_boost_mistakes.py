@@ -107,8 +107,8 @@ MISTAKES = [
     ),
     Mistake(
         "negative-gradient",
-        "You give `grow` the negative gradient, `y - p`. Its leaves already step against the "
-        "gradient, so it needs `p - y`.",
+        "Your scores move the wrong way. The leaves already step against the gradient, so give "
+        "`grow` `p - y`, and add their values.",
         partial(boost, gradient=lambda p, y: y - p),
         section="9.1 The best leaf",
     ),
@@ -151,7 +151,7 @@ MISTAKES = [
     ),
     Mistake(
         "waits-one-too-long",
-        "You run one round too many. Stop when the best round is exactly `patience` ago.",
+        "You wait one round too long. Stop when the best round is exactly `patience` ago.",
         partial(boost, stalled=lambda losses, patience: has_stalled(losses, patience + 1)),
     ),
     Mistake(
@@ -163,7 +163,7 @@ MISTAKES = [
     ),
     Mistake(
         "patience-never-resets",
-        "You count every round that fails to improve. A new best round starts the count again.",
+        "You count every round that fails to improve. A new best round must start the count again.",
         never_resets,
         section="8.7 When to stop",
     ),
@@ -183,7 +183,7 @@ MISTAKES = [
     ),
     Mistake(
         "validation-starts-at-zero",
-        "Your validation rows' scores start at 0. They start at the training log-odds too.",
+        "Your validation rows' scores start at 0. They should start at the training log-odds too.",
         partial(boost, val_starts=False),
     ),
     Mistake(
@@ -198,7 +198,7 @@ MISTAKES = [
     ),
     Mistake(
         "hessian-of-one",
-        "Your Hessians are all 1. For log loss they are p(1 - p).",
+        "Your Hessians are all 1. For log loss they should be p(1 - p).",
         partial(boost, hessian=np.ones_like),
         paired=False,
     ),
@@ -244,7 +244,7 @@ MISTAKES = [
     ),
     Mistake(
         "round-zero-never-best",
-        "Your first tree always counts as an improvement. The best loss so far starts as that "
+        "Your first tree always counts as an improvement. The best loss so far must start as that "
         "of round 0.",
         partial(boost, first_rival=1),
     ),

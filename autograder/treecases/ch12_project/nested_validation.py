@@ -159,8 +159,8 @@ SPEC = Spec(
     mistakes=[
         Mistake(
             "chooses-on-the-outer-fold",
-            "You choose the setting that does best on the outer fold itself, so its error there is "
-            "too low. Choose it from the other folds.",
+            "You choose the setting that does best on the outer fold itself, so its error there "
+            "tends to be too low. Choose it from the other folds.",
             partial(validate, judges=lambda names, outer: [outer]),
         ),
         Mistake(
@@ -188,8 +188,8 @@ SPEC = Spec(
         ),
         Mistake(
             "pools-the-rows",
-            "You take one mean over all the inner rows, so a large fold counts for more. Take the "
-            "mean of the folds' errors.",
+            "A large inner fold counts for more in your choice. Do you pool the inner rows? Take "
+            "the mean of the folds' errors.",
             pools_rows,
         ),
         Mistake(
@@ -205,8 +205,8 @@ SPEC = Spec(
         ),
         Mistake(
             "refits-on-all-rows",
-            "Your final model is fitted to the outer fold's rows too, so its error there is too "
-            "low. Leave them out.",
+            "Your final model is fitted to the outer fold's rows too, so its error there tends to "
+            "be too low. Leave them out.",
             partial(validate, refit_without=lambda inner, outer: []),
         ),
         Mistake(

@@ -97,8 +97,8 @@ SPEC = Spec(
     mistakes=[
         Mistake(
             "passes-zero",
-            "When `alpha` is larger than the size of `G`, your leaf moves uphill. The penalty can "
-            "hold it at 0, but cannot push it past.",
+            "When `alpha` is larger than the size of `G`, your leaf can move uphill. The penalty "
+            "can hold it at 0, but cannot push it past.",
             partial(solve, shrink=lambda G, alpha: G - np.sign(G) * alpha),
         ),
         Mistake(
@@ -140,12 +140,12 @@ SPEC = Spec(
         ),
         Mistake(
             "ignores-alpha",
-            "`alpha` has no effect on your answer. It draws `G` towards 0.",
+            "`alpha` has no effect on your answer. It should draw `G` towards 0.",
             partial(solve, strength=lambda curvature: 0),
         ),
         Mistake(
             "ignores-lam",
-            "`lam` has no effect on your answer. It is added to `H`.",
+            "`lam` has no effect on your answer. It should be added to `H`.",
             partial(solve, curve=lambda H, lam: H),
         ),
         Mistake(
@@ -167,8 +167,8 @@ SPEC = Spec(
         ),
         Mistake(
             "passes-zero-and-evaluates",
-            "When `alpha` is larger than the size of `G`, your leaf does not stay at 0. The "
-            "penalty cannot push it past.",
+            "When `alpha` is larger than the size of `G`, your leaf can move. It must stay at 0: "
+            "the penalty cannot push it past.",
             partial(solve, shrink=lambda G, alpha: G - np.sign(G) * alpha, score=at_the_value),
         ),
         Mistake(
@@ -193,7 +193,8 @@ SPEC = Spec(
         ),
         Mistake(
             "threshold-without-shrinking",
-            "You hold a small `G` at 0, but leave a large one whole. That loses `alpha` too.",
+            "You hold a small `G` at 0, but leave a large one whole. It must move towards 0 by "
+            "`alpha`.",
             partial(solve, shrink=lambda G, alpha: G * (abs(G) > alpha)),
         ),
         Mistake(
@@ -214,8 +215,8 @@ SPEC = Spec(
         ),
         Mistake(
             "f-without-the-half",
-            "Your structure score leaves out the half in front of the square when it evaluates "
-            "$f$.",
+            "Your structure score is always 0. Do you leave out the half in front of the square in "
+            "$f$?",
             partial(solve, rest_of_f=lambda v, H, lam, alpha: (H + lam) * v**2 + alpha * abs(v)),
             paired=False,
         ),
