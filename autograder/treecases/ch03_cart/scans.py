@@ -45,7 +45,7 @@ def why(answer: np.ndarray, x: np.ndarray, y: np.ndarray) -> str:
     cut = midpoints(x)[0]
     return (
         f"The first cut, at {cut:g}, sends {y[x <= cut].tolist()} left and {y[x > cut].tolist()} "
-        f"right, for a weighted impurity of {answer[0]:.4g}."
+        f"right, for a weighted impurity of {round(answer[0], 12):z.4g}."
     )
 
 
