@@ -178,7 +178,8 @@ SPEC = Spec(
         ),
     ],
     fair=no_choices,
-    why=lambda _, *sums: "The children should have {:.4g} and {:.4g}, the parent {:.4g}.".format(
-        *scores(*sums)
-    ),
+    why=lambda _, *sums: (
+        "The right structure scores are {:.4g} and {:.4g} for the children, and {:.4g} for the "
+        "parent."
+    ).format(*scores(*sums)),
 )
