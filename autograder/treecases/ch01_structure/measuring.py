@@ -135,7 +135,7 @@ TREE_DEPTH = Spec(
             partial(depth, combine=min),
         ),
         Mistake(
-            "adds-both-sides",
+            "inner-nodes-for-depth",
             "You return the number of inner nodes. Are the depths of the two sides added, or does "
             "one counter rise at every split? A row goes down one side only, so take the deeper.",
             partial(depth, combine=add),
@@ -165,7 +165,7 @@ TREE_DEPTH = Spec(
             partial(depth, combine=lambda left, right: max(left, right - 1)),
         ),
         Mistake(
-            "branch-not-counted",
+            "always-zero",
             "You always return 0. Is the branch to a child never counted, or is the root taken for "
             "a leaf?",
             partial(depth, step=0),

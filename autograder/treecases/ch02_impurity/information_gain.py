@@ -114,7 +114,7 @@ SPEC = Spec(
             partial(gain, impurity=gini),
         ),
         Mistake(
-            "children-of-the-feature",
+            "children-taken-as-pure",
             "You return the parent's whole entropy, as if every child were pure. Are you taking "
             "the entropy of a child's `x`, which is constant, in place of its `y`? Or does `//` "
             "round the weights down to 0?",

@@ -41,8 +41,8 @@ def why(_: float, __: np.ndarray, errors: np.ndarray, width: float) -> str:
     means = errors.mean(axis=0)
     spread = standard_error(errors[:, np.flatnonzero(means == means.min())[-1]])
     return (
-        f"The mean errors are {means.round(2).tolist()}. The lowest has a standard error of "
-        f"{spread:.3g}, so the limit is {means.min() + width * spread:.4g}."
+        f"The mean errors are {means.round(6).tolist()}. The lowest has a standard error of "
+        f"{spread:.3g}, so the limit is {means.min() + width * spread:.6g}."
     )
 
 
@@ -235,7 +235,7 @@ SPEC = Spec(
             partial(choose, centre=np.median),
         ),
         Mistake(
-            "sum-for-mean",
+            "allowance-too-small",
             "You allow too little above the best, by a factor of the number of folds. Do you sum "
             "the folds' errors, or divide by their number once too often?",
             partial(choose, centre=np.sum),

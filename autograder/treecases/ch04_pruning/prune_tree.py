@@ -169,7 +169,7 @@ SPEC = Spec(
     ],
     mistakes=[
         Mistake(
-            "parent-judged-first",
+            "unpruned-branch-compared",
             "You compare a node with the cost of its subtree as it was grown. Is a node judged "
             "before its children, or does a child that was cut still report its branch's cost? "
             "Use the cost of what is left after pruning.",

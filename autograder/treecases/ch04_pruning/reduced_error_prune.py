@@ -189,7 +189,7 @@ SPEC = Spec(
             keeps_unreached,
         ),
         Mistake(
-            "parent-judged-first",
+            "unpruned-branch-compared",
             "You compare a node with the errors of its subtree as it was grown. Is a node judged "
             "before its children, or does a child that was cut still report its branch's errors? "
             "Count the errors of what is left after pruning.",

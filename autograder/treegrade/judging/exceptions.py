@@ -1,4 +1,7 @@
-"""The commonest exceptions in plain words. Each says only what its message proves."""
+"""The commonest exceptions in plain words. Each says only what its message proves.
+
+The input that is shown beside them may be another, so none says "here".
+"""
 
 import re
 
@@ -26,7 +29,7 @@ _PLAIN_WORDS = [
         r"|TypeError: can't multiply sequence by non-int"
         r"|TypeError: (?:unsupported operand|'..?' not supported|bad operand).*'list'",
         "list-as-array",
-        "A list or a tuple is used here in a way that only a number or a NumPy array allows. If it "
+        "A list or a tuple is used in a way that only a number or a NumPy array allows. If it "
         "is meant to be an array, convert it with `np.array` first.",
     ),
     (
@@ -39,7 +42,7 @@ _PLAIN_WORDS = [
     (
         r"ValueError: 'list' argument must have no negative elements",
         "bincount-of-negatives",
-        "`np.bincount` takes only whole numbers from 0 up, and here it is given a negative one. "
+        "`np.bincount` takes only whole numbers from 0 up, and it is given a negative one. "
         "`np.unique(..., return_counts=True)` counts any labels.",
     ),
     (
@@ -60,7 +63,7 @@ _PLAIN_WORDS = [
         r"ValueError: (?:invalid literal for int|could not convert string to float)"
         r"|UFuncTypeError: .*dtype\('<U|TypeError: .*(?:flexible type|dtype\('<U)",
         "string-as-number",
-        "A string is used as a number here. Labels and categories may be strings.",
+        "A string is used as a number. Labels and categories may be strings.",
     ),
     (
         r"UFuncTypeError: Cannot cast ufunc '\w+' output from dtype\('float\d+'\) to dtype\('int",
@@ -70,13 +73,13 @@ _PLAIN_WORDS = [
     (
         r"TypeError: (?:unsupported operand|'..?' not supported).*'NoneType'",
         "none-in-arithmetic",
-        "A value is None here, and is used in arithmetic or a comparison. Test `is None` first.",
+        "A value that is None is used in arithmetic or a comparison. Test `is None` first.",
     ),
     (
         r"TypeError: (?:cannot unpack non-iterable NoneType|'NoneType' object is not)"
         r"|AttributeError: 'NoneType' object",
         "none-not-handled",
-        "A value is None here, and is used as if it held a result. Test `is None` first, or see "
+        "A value that is None is used as if it held a result. Test `is None` first, or see "
         "whether a function lacks its `return`.",
     ),
     (
@@ -84,13 +87,13 @@ _PLAIN_WORDS = [
         r"|attempt to get arg(?:max|min) of an empty|zero-size array to reduction)"
         r"|StatisticsError",
         "best-of-nothing",
-        "There is nothing to choose from here, so no largest, smallest or middle. Deal with that "
-        "case before you choose.",
+        "On some input there is nothing to choose from, so no largest, smallest or middle. "
+        "Deal with that case before you choose.",
     ),
     (
         r"ZeroDivisionError",
         "division-by-zero",
-        "Something is divided by 0 here. Look for an empty input, side or bin, and for what the "
+        "Something is divided by 0. Look for an empty input, side or bin, and for what the "
         "exercise says to return then.",
     ),
     (
@@ -101,7 +104,7 @@ _PLAIN_WORDS = [
     (
         r"IndexError: .*(?:out of bounds|out of range)",
         "index-out-of-range",
-        "An index is out of range here. Look for an empty input, a loop that goes one step too "
+        "An index is out of range. Look for an empty input, a loop that goes one step too "
         "far, or a value that is used as a position.",
     ),
     (
@@ -113,7 +116,7 @@ _PLAIN_WORDS = [
         r"ValueError: (?:operands could not be broadcast|could not broadcast|matmul:|shapes? )"
         r"|IndexError: (?:boolean index did not match|too many indices)",
         "shapes-differ",
-        "Two arrays have shapes that do not fit here. Print each `.shape`, and check the axis.",
+        "Two arrays have shapes that do not fit. Print each `.shape`, and check the axis.",
     ),
     (
         r"TypeError: unhashable type: '([\w.]+)'",

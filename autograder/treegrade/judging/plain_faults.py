@@ -17,7 +17,7 @@ def plain_faults(exercise: Exercise, verdict: Verdict) -> Iterator[tuple[str, st
     if lacks_result(exercise, verdict):
         yield (
             "returns-nothing",
-            "Your function returns None here, which is never the answer. Does every path end in a "
+            "Your function can return None, which is never the answer. Does every path end in a "
             "`return` of the result?",
         )
     if isinstance(verdict.fault, Flaws):

@@ -39,7 +39,7 @@ def _distortions(sample: Sample, leaf: Leaf) -> Iterator[tuple[str, str, Callabl
         yield position
         return
     if math.isnan(yours):
-        how = "has a NaN here. Look for 0 / 0, 0 × log 0, the mean of nothing, or an overflow."
+        how = "can have a NaN. Look for 0 / 0, 0 × log 0, the mean of nothing, or an overflow."
         yield "not-a-number", how, _each(lambda y, _: math.isnan(y), True), {"is_evident": True}
         return
     if isinstance(yours, float) and yours == base:
