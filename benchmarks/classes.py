@@ -17,8 +17,7 @@ from treegrade.course.catalogue import course
 
 TREEGRADE = [sys.executable, "-m", "treegrade"]
 NBGRADER = [sys.executable, "-m", "nbgrader"]
-# nbgrader takes twice as long over the last two. A smaller class only lowers our ratio.
-STUDENTS = {"03_cart": 50, "02_impurity": 15, "05_bagging": 15}
+ASSIGNMENTS, STUDENTS = ["03_cart", "02_impurity", "05_bagging"], 50
 RUNS_A_SIDE = 3
 PLOT = "import matplotlib.pyplot as plt\nplt.plot(np.arange(9))\nplt.show()"
 LOOP = "while True:\n    pass"
@@ -100,13 +99,13 @@ def realistic_class(folder: Path, students: int, assignment: str = "02_impurity"
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--assignments", nargs="*", default=list(STUDENTS))
+    parser.add_argument("--assignments", nargs="*", default=ASSIGNMENTS)
     parser.add_argument("--sizes", nargs="*", type=int, default=[200, 2000])
     options = parser.parse_args()
     print_header("Assignment", "Students", "nbgrader", "treegrade", "Ratio", "treegrade, all cores")
     for assignment in options.assignments:
         with tempfile.TemporaryDirectory() as folder:
-            beside_nbgrader(Path(folder), assignment, STUDENTS.get(assignment, 15))
+            beside_nbgrader(Path(folder), assignment, STUDENTS)
     print()
     print_header("Mixed submissions", "Time", "Largest process", "Adding a late student")
     for students in options.sizes:

@@ -24,8 +24,10 @@ from delivery.exercise_in_page import Exercise, import_notebooks  # noqa: E402
 from delivery.pyodide_runtime import with_local_runtime  # noqa: E402
 from grading.samples import solved  # noqa: E402
 
-ROUNDS = 3
+ROUNDS, COLD_STARTS = 3, 7
 CHAPTER, NAME = "03_cart", "find_best_split"
+SHOWS_A_MISTAKE = """(place) =>
+  [...document.querySelectorAll(place)].some((one) => one.textContent.includes("Mistake:"))"""
 # From the press of Check to the first frame that shows the verdict.
 TIME_A_CHECK = """async (fold) => {
   const verdict = fold.querySelector(".verdict"), began = performance.now();
@@ -36,9 +38,17 @@ TIME_A_CHECK = """async (fold) => {
 }"""
 
 
+def wait_for_the_mistake(page: Page, place: str) -> None:
+    """Playwright's own waits come to look only twice a second."""
+    page.wait_for_function(SHOWS_A_MISTAKE, arg=place, polling=20)
+
+
 def in_the_page(page: Page) -> float:
     start = time.perf_counter()
-    assert Exercise(page, NAME).check(MIDPOINTS).startswith("Not yet")
+    exercise = Exercise(page, NAME)
+    exercise.write(MIDPOINTS)
+    exercise.press("Check")
+    wait_for_the_mistake(page, ".verdict")
     return time.perf_counter() - start
 
 
@@ -51,7 +61,8 @@ def in_jupyterlite(page: Page) -> float:
     notebook.wait_for_function(started, polling=100)
     run_cell(notebook, "from treegrade import")
     run_cell(notebook, f"def {NAME}", MIDPOINTS)
-    run_cell(notebook, f'check("{NAME}")').get_by_text("Mistake:").wait_for()
+    run_cell(notebook, f'check("{NAME}")')
+    wait_for_the_mistake(notebook, ".jp-OutputArea")
     return time.perf_counter() - start
 
 
@@ -85,7 +96,7 @@ def main(folder: Path) -> None:
     site = with_local_runtime(ROOT / "_build" / "html", folder, shutil.which("npm"))
     firsts: dict = {in_the_page: [], in_jupyterlite: []}
     with serve(site) as address, chromium() as browser:
-        for way in [*firsts] * ROUNDS:
+        for way in [*firsts] * COLD_STARTS:
             with new_context(browser) as context:
                 page = context.new_page()
                 page.goto(f"{address}book/{CHAPTER}.html")

@@ -59,7 +59,7 @@ def experiment() -> None:
 #
 # A model's residuals are the part of the targets that it has not explained. They make a regression
 # problem of their own, and whatever a second model learns about them can be added to the first.
-# The checks pass your function a simple learner of their own in place of a tree.
+# The checks pass your function a simple `fit` of their own in place of a tree.
 #
 # {{exercise boost_regressor}}
 

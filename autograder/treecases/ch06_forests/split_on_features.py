@@ -71,7 +71,7 @@ def why(_: Split | None, X: np.ndarray, y: np.ndarray, features: np.ndarray, fin
 SPEC = Spec(
     reference=split_on_features,
     summary="Find a split among some of the features only.",
-    section="6.2 Features at every split",
+    section="6.3 Growing a forest",
     contract="""
         `X` is a float array of shape `(n, d)`, `y` a float array of `n` targets, and `features` an
         integer array of one or more different column indices, in any order. `find_split(X, y)`

@@ -17,7 +17,7 @@ class Rng:
 
     seed: int
 
-    def make(self) -> np.random.Generator:
+    def make(self) -> "np.random.Generator":  # quoted, or it would load np.random for everyone
         return np.random.default_rng(self.seed)
 
     def __repr__(self) -> str:

@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterator
 from types import FrameType
 from typing import Any
 
+STATEMENT_SECONDS = 5.0
+"""The limit for one statement of a saved notebook."""
 ONE_OFF_SECONDS = 60.0
 """Importing a library and compiling with Numba have this much, apart from the limit."""
 _RELAPSE_SECONDS = 0.07

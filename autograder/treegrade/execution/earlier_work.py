@@ -11,9 +11,9 @@ from typing import Any
 from IPython.utils.capture import capture_output
 
 from treegrade.execution.calls import quietly
+from treegrade.execution.deadline import STATEMENT_SECONDS
 from treegrade.execution.libraries import imports_restricted
 from treegrade.execution.playback import Playback
-from treegrade.execution.saved_work import STATEMENT_SECONDS
 from treegrade.execution.shell import QuietShell
 from treegrade.submission import neighbours
 from treegrade.submission.reading import Cell, read_file

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from treegrade.execution.calls import LiveRunner, quietly
+from treegrade.execution.deadline import STATEMENT_SECONDS
 from treegrade.execution.libraries import imports_restricted, is_being_graded
 from treegrade.execution.outcome import Batch
 from treegrade.execution.plain_shell import PlainShell, needs_ipython
 from treegrade.execution.playback import Playback
-from treegrade.execution.saved_work import STATEMENT_SECONDS
 from treegrade.submission.reading import Cell
 
 

@@ -8,11 +8,11 @@ from typing import Any
 
 from treegrade.course.plain import Plain
 from treegrade.errors import CannotGrade, Unreadable
+from treegrade.execution.deadline import STATEMENT_SECONDS
 from treegrade.execution.outcome import MAX_TEXT, Batch, Outcome
 from treegrade.execution.processes import Connection, Launch, Lost
 from treegrade.submission.reading import Document
 
-STATEMENT_SECONDS = 5.0
 _FULL_OVERRUNS = 3
 """After this many statements have been left out, the others get a fifth of the time."""
 _MAX_DROPPED = 40
