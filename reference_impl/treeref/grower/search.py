@@ -66,6 +66,9 @@ def _try_features(candidates: np.ndarray, least_gain: float, parent: Parent, sea
 @pasted
 def _try_feature(f: int, least_gain: float, parent: Parent, search: Search) -> bool:
     """Write feature f's cut to `search.cuts[f]`. Returns False if f is constant in this node."""
+    # A random cut is drawn first, or this shortcut would change the tree that a seed gives.
+    if not parent.rules.random_cuts and sparse.all_usual(f, search):
+        return False
     start, stop = parent.start, parent.start + len(parent.rows)
     if search.constant_in[f, 0] <= start and stop <= search.constant_in[f, 1]:
         return False  # it was constant in an ancestor

@@ -15,8 +15,6 @@ def tally(f: int, parent: Parent, search: Search) -> int:
     """Fill `search.bins` from feature f, and return how many bins are occupied."""
     rows, bins = parent.rows, search.bins
     ranks, n_bins = ranks_of(f, search.features), search.features.n_levels[f] + 1
-    if sparse.all_usual(f, search):
-        return 0
     if sparse.is_sparse(f, search) and 4 * n_bins <= len(rows):
         return sparse.tally(f, parent, search)
     if n_bins > 8 * len(rows):
