@@ -10,6 +10,8 @@ from treegrade.report.progress import Progress, share, state
 from treegrade.report.text import MARKS, evidence_text, printable, reread
 
 _COLOURS = {"passed": svg.GREEN, "missing": "#888888"}
+_COLUMNS = 56
+"""What fits in a chapter without scrolling."""
 _CODE = (
     "margin:.5em 0;padding:.5em .7em;background:#8881;color:inherit;border-radius:4px;"
     "white-space:pre;overflow-x:auto;font-size:.92em;line-height:1.4"
@@ -64,7 +66,8 @@ def _evidence(evidence: Evidence | None) -> str:
     if not evidence:
         return ""
     picture = comparison(**vars(evidence.contrast)) if evidence.contrast else ""
-    return preformatted(evidence_text(evidence)) + (scroller(picture) if picture else "")
+    values = preformatted(evidence_text(evidence, _COLUMNS))
+    return values + (scroller(picture) if picture else "")
 
 
 def summary_html(results: list[ExerciseResult]) -> str:

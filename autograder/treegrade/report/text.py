@@ -36,7 +36,7 @@ def reread(result: ExerciseResult) -> str:
     return f'See {number} "{title}".' if result.section else ""
 
 
-def evidence_text(evidence: Evidence) -> str:
+def evidence_text(evidence: Evidence, width: int = _WIDTH) -> str:
     answers = [
         (label, text)
         for label, text in (("yours", evidence.yours), ("expected", evidence.expected))
@@ -46,18 +46,18 @@ def evidence_text(evidence: Evidence) -> str:
         textwrap.indent(text, " " * 9).replace(" " * 9, f"{label:<9}", 1) for label, text in answers
     ]
     blocks = [
-        _side_by_side(evidence.inputs) or "\n".join(evidence.inputs),
+        _side_by_side(evidence.inputs, width) or "\n".join(evidence.inputs),
         evidence.trace,
-        _side_by_side([" ".join(answer) for answer in answers]) or "\n".join(stacked),
+        _side_by_side([" ".join(answer) for answer in answers], width) or "\n".join(stacked),
         evidence.printed.strip()
         and "it printed:\n" + textwrap.indent(evidence.printed.rstrip(), "    "),
     ]
     return printable("\n".join(filter(None, blocks)))
 
 
-def _side_by_side(parts: list[str]) -> str:
+def _side_by_side(parts: list[str], width: int) -> str:
     line = "   ".join(parts)
-    return line if len(line) <= _WIDTH and "\n" not in line else ""
+    return line if len(line) <= width and "\n" not in line else ""
 
 
 def message(result: ExerciseResult) -> str:
