@@ -238,3 +238,23 @@ def test_a_misspelt_function_is_pointed_out(sandbox, written, is_named):
     source = GINI.format("pass").replace(TARGET, written)
     for result in (in_kernel(source), graded(sandbox, with_answer(source))[1][TARGET]):
         assert (f"If `{written}` is your answer" in str(result)) == is_named
+
+
+def test_an_endless_helper_does_not_cost_a_later_exercise_its_state_at_its_check(sandbox):
+    cells = [
+        "import numpy as np\nfrom treegrade import check",
+        "def error_rate(y):\n    return entropy(y) if len(y) == 1 else min_error(y)",
+        "min_error = lambda y: len(y) and 1 - np.unique(y, return_counts=True)[1].max() / len(y)",
+        "check('error_rate')",
+        "def entropy(y):\n    while True: pass",
+        "check('entropy')",
+        GINI.format("pass"),
+        f"check({TARGET!r})",
+        f"def {TARGET}(y): return -1\ndef error_rate(y): return -1",
+    ]
+    whole = plan_for("02_impurity").with_private_cases("s")
+    names = ("error_rate", "entropy", TARGET)
+    assignment = replace(whole, exercises=[replace(whole[name], seconds=0.2) for name in names])
+    notebook = saved({"cells": list(map(code_cell, cells))})
+    result = grade(assignment, SavedWork(sandbox.launch, read_document("a.ipynb", notebook)))
+    assert [one.score for one in result.exercises] == [3, 0, 4]

@@ -46,6 +46,7 @@ class SavedWork:
                     self.endless = {name for name in exercises if name in unchanged}
                     self.notes = [str(note)[:MAX_TEXT] for note in notes[:50]]
             yield run
+            self.endless -= run.finished
 
     def at_checks(
         self, exercises: list[str], wanted: Collection[str]
@@ -68,6 +69,8 @@ class Run:
         self._halts = 0
         self._completed: set[str] = set()
         self._has_seen_private = False
+        self.finished: set[str] = set()
+        """The functions that have got through some batch without running out of time."""
 
     def advance(self) -> dict[str, Any]:
         """Goes on to the next stop or to the end, and gives what the worker says there."""
@@ -80,12 +83,16 @@ class Run:
 
     def run(self, name: str, calls: list[dict], seconds: float, private: bool = False) -> Batch:
         self._has_seen_private |= private
+        batch = self._batch(name, calls, seconds)
+        if batch.outcomes[-1].kind != "timeout":
+            self.finished.add(name)
+        return batch
+
+    def _batch(self, name: str, calls: list[dict], seconds: float) -> Batch:
         try:
             reply = self._call({"name": name, "calls": calls, "seconds": seconds})
         except Lost as lost:
             self.close()
-            if not lost.timed_out:
-                self._work.endless.discard(name)
             message = f"Python itself stopped while this ran ({lost.cause})."
             return Batch(
                 [Outcome("timeout") if lost.timed_out else Outcome("crash", message=message)]
@@ -95,8 +102,6 @@ class Run:
             case {"stuck": list(places)} if not self._has_seen_private:
                 self._work.stuck.update(str(place)[:200] for place in places[:100])
         batch = Batch.from_plain(reply, len(calls))
-        if batch.outcomes[-1].kind != "timeout":
-            self._work.endless.discard(name)
         if batch.outcomes[0].kind == "missing" and self._is_in_text(name):
             message = (
                 f"`{name}` is in a Markdown cell, so it never runs. Make that a code cell again."

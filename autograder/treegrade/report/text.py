@@ -71,11 +71,11 @@ def message(result: ExerciseResult) -> str:
 
 def _folded(group: LostGroup) -> str:
     """Its example where that is short and shows the fault, or else its inputs and first words."""
-    example = evidence_text(group.evidence) if group.evidence else ""
+    evidence = group.evidence or Evidence([])
+    example, inputs = evidence_text(evidence), evidence_text(Evidence(evidence.inputs))
     is_short = example and example.count("\n") < _FOLDED_LINES
-    inputs = evidence_text(Evidence(group.evidence.inputs)) if group.evidence else ""
     sentence = textwrap.fill(printable("".join(group.advice[:1])), _WIDTH - 2)
-    looks_right = group.evidence and group.evidence.yours == group.evidence.expected
+    looks_right = evidence.yours and evidence.yours == evidence.expected
     brief = example if is_short and not looks_right else f"{inputs}\n{sentence}".strip()
     return f'Also lost: "{group.name}".\n{textwrap.indent(brief, "  ")}'.rstrip()
 
