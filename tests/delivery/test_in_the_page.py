@@ -162,7 +162,8 @@ def test_an_exercise_at_work_is_accessible_on_a_desk_and_on_a_phone_at_night(cha
     expect(chapter.locator("html")).to_have_attribute("data-theme", "dark")
     assert faults(chapter) + axe_faults(chapter, within) == []
     chapter.emulate_media(media="print")
-    expect(exercise.fold).to_be_hidden()
+    expect(exercise.fold.locator("> summary")).to_be_visible()
+    expect(exercise.fold.locator(".exercise-body")).to_be_hidden()
     chapter.emulate_media(media="screen")
 
 
