@@ -1,5 +1,8 @@
 """The `draw` comparator catches bad draws, and all but never fails a good one."""
 
+import array
+from collections import deque
+
 import numpy as np
 import pytest
 from scipy.stats import binom
@@ -163,13 +166,14 @@ def test_a_whole_exercise_fails_a_right_answer_under_once_in_a_million():
     assert 0 < max(cases) * draws.FALSE_ALARM < 1e-6
 
 
-@pytest.mark.parametrize("make", [np.arange, lambda n: list(range(n))])
+@pytest.mark.parametrize("make", [np.array, list, deque, lambda items: array.array("q", items)])
 def test_an_answer_may_fill_and_return_one_buffer_at_every_call(make):
     buffers = {}
 
     def sample_features(n_features, max_features, rng):
-        buffer = buffers.setdefault(max_features, make(max_features))
-        buffer[:] = rng.permutation(n_features)[:max_features]
+        buffer = buffers.setdefault(max_features, make(range(max_features)))
+        for i, feature in enumerate(rng.permutation(n_features)[:max_features]):
+            buffer[i] = feature
         return buffer
 
     assert result_of(course().exercise("sample_features"), sample_features).lost == []

@@ -125,6 +125,16 @@ def test_an_endless_loop_is_stopped(source, signals, monkeypatch):
     assert LiveRunner(namespace).run("f", [{"args": []}], 0.05).outcomes[0].kind == "timeout"
 
 
+def test_a_function_that_once_looped_gets_time_in_step_with_its_earlier_calls():
+    namespace = {}
+    source = "def f(seconds):\n    end = clock() + seconds\n    while clock() < end: pass"
+    exec(f"from time import process_time as clock\n{source}", namespace)
+    runner = LiveRunner(namespace)
+    assert runner.run("f", [{"args": [1e9]}], 0.1).outcomes[0].kind == "timeout"
+    calls = [{"args": [seconds]} for seconds in (*[0.02] * 8, 0.3, 1e9)]
+    assert [one.kind for one in runner.run("f", calls, 9).outcomes] == [*["value"] * 9, "timeout"]
+
+
 @pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="there are no timer signals here")
 def test_a_loop_in_an_imported_module_is_stopped():
     module = {}

@@ -200,22 +200,12 @@ def test_pytest_refuses_private_cases_under_a_configuration_it_found_itself(tmp_
     assert f"treegrade: {points() - 4}/{points()}" in run.stdout
 
 
-def runs_and_scores(sandbox, *cells):
-    launches = []
-
-    def launch(code):
-        launches.append(code)
-        return sandbox.launch(code)
-
-    notebook = {"cells": [code_cell(one) for one in ("from treegrade import check", *cells)]}
+def score_with_little_time(sandbox, *cells):
+    imports = "import numpy as np\nfrom treegrade import check"
+    notebook = saved({"cells": list(map(code_cell, (imports, *cells)))})
     whole = course().assignment("02_impurity")
-    assignment = replace(whole, exercises=[replace(whole[TARGET], seconds=0.2)])
-    result = grade(assignment, SavedWork(launch, read_document("a.ipynb", saved(notebook))))
-    return len(launches), result.score
-
-
-def test_an_endless_answer_is_not_waited_for_again_at_its_check(sandbox):
-    assert runs_and_scores(sandbox, GINI.format("while True: pass"), f"check({TARGET!r})") == (1, 0)
+    assignment = replace(whole, exercises=[replace(whole[TARGET], seconds=0.5)])
+    return grade(assignment, SavedWork(sandbox.launch, read_document("a.ipynb", notebook))).score
 
 
 @pytest.mark.parametrize(
@@ -224,13 +214,16 @@ def test_an_endless_answer_is_not_waited_for_again_at_its_check(sandbox):
         ("wait = False", "wait", "wait = True"),
         ("wait = []", "wait", "wait.append(1)"),
         ("def wait(): return False", "wait()", "def wait(): return True"),
+        ("def helper(): pass", "hasattr(helper, 'wait')", "helper.wait = True"),
+        ("def wait(seen=[]): return seen", "wait()", "wait().append(1)"),
+        ("np.wait = False", "np.wait", "np.wait = True"),
     ],
 )
 def test_an_answer_that_loops_only_after_its_check_keeps_its_marks(
     sandbox, before, condition, after
 ):
     cells = before, GINI.format(f"while {condition}: pass"), f"check({TARGET!r})", after
-    assert runs_and_scores(sandbox, "import numpy as np", *cells) == (2, 4)
+    assert score_with_little_time(sandbox, *cells) == 4
 
 
 @pytest.mark.parametrize(("written", "is_named"), [("gini_impurty", True), ("helper", False)])

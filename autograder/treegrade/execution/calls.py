@@ -15,7 +15,7 @@ import numpy as np
 
 from treegrade.course.catalogue import course
 from treegrade.course.inputs import Scrambled, restore
-from treegrade.course.plain import Plain, encode, thinned
+from treegrade.course.plain import Plain, decode, encode, thinned
 from treegrade.execution import growth
 from treegrade.execution.deadline import Deadline, OutOfTime, run_learner_code
 from treegrade.execution.libraries import (
@@ -188,8 +188,8 @@ def _answer(function: Callable, args: list, call: dict) -> Plain:
 def _draws(function: Callable, args: list, count: int) -> Plain:
     """As one array where they make one, since encoding thousands one by one is slow."""
     calls = (function(*args) for _ in range(count))
-    # A function may fill the same array again at each call.
-    draws = [one.copy() if isinstance(one, list | np.ndarray) else one for one in calls]
+    # Each is kept at once, since a function may fill the same container again at its next call.
+    draws = [one.copy() if type(one) is np.ndarray else decode(encode(one)) for one in calls]
     forms = {(one.shape, one.dtype) if type(one) is np.ndarray else None for one in draws}
     return encode(np.array(draws) if len(forms) == 1 and None not in forms else draws)
 

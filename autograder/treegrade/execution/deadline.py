@@ -13,11 +13,13 @@ STATEMENT_SECONDS = 5.0
 """The limit for one statement of a saved notebook."""
 ONE_OFF_SECONDS = 60.0
 """Importing a library and compiling with Numba have this much, apart from the limit."""
-_RELAPSE_SECONDS = 0.07
+_RELAPSE_SECONDS = 0.04
 """The least that one call of a function gets, once that function has been found to loop."""
 _RELAPSE_SHARE = 0.01
 """Of the limit, where that is more, since long inputs come with a long limit."""
-_TICK = 0.02
+_RELAPSE_MULTIPLE = 4
+"""Of the time used before that call, where that is more, since slow code is slow throughout."""
+_TICK = 0.01
 _TRACING_ALLOWANCE = 3
 """Traced code runs slower, so it gets this many times as long."""
 _EVENTS_PER_READING = 32
@@ -52,7 +54,7 @@ class Deadline:
         self.seconds, self.used, self._passed = seconds, 0.0, False
         self._namespace, self._stuck, self._on_tick = namespace, stuck, on_tick
         self._one_off = 0.0
-        self._first_seen: dict[FrameType, float] = {}
+        self._began_at: dict[FrameType, float] = {}
 
     @contextlib.contextmanager
     def running(self) -> Iterator[None]:
@@ -65,7 +67,7 @@ class Deadline:
                 yield
         finally:
             sys.settrace(tracer)
-            self._first_seen = {}
+            self._began_at = {}
 
     @contextlib.contextmanager
     def paused(self) -> Iterator[None]:
@@ -86,19 +88,20 @@ class Deadline:
         if self._one_off < ONE_OFF_SECONDS and any(m.startswith(_ONE_OFF_MODULES) for m in modules):
             self._one_off += elapsed
             return False
-        self.used += elapsed
-        self._first_seen = {
-            frame: self._first_seen.get(frame, self.used)
+        self._began_at = {
+            frame: self._began_at.get(frame, self.used)
             for frame in stack
             if frame.f_globals is self._namespace
         }
-        running = [(_place(frame), self.used - since) for frame, since in self._first_seen.items()]
+        self.used += elapsed
+        running = [(_place(frame), since) for frame, since in self._began_at.items()]
         if self.used >= self.seconds:
             # The innermost call that has gone on for most of the time holds the loop.
-            self._stuck.update([place for place, age in running if age > self.seconds / 2][:1])
+            self._stuck.update([place for place, since in running if since < self.used / 2][:1])
         relapse = max(_RELAPSE_SECONDS, _RELAPSE_SHARE * self.seconds)
         self._passed = self.used >= self.seconds or any(
-            place in self._stuck and age >= relapse for place, age in running
+            place in self._stuck and self.used - since >= max(relapse, _RELAPSE_MULTIPLE * since)
+            for place, since in running
         )
         return self._passed
 

@@ -5,10 +5,8 @@ import dis
 import functools
 import io
 from dataclasses import dataclass, field
-from types import CodeType, FunctionType, MethodType, ModuleType, NoneType
+from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
-
-_UNCHANGING = (FunctionType, ModuleType, int, float, str, NoneType)
 
 
 @dataclass
@@ -35,13 +33,6 @@ def reach(function: object, namespace: dict[str, Any]) -> Reach:
             waiting += [namespace[name] for name in reads if name in namespace]
         waiting += _parts(item, namespace)
     return found
-
-
-def bindings(name: str, namespace: dict[str, Any]) -> dict[str, object] | None:
-    """What a function and the globals that it reads now are, unless one can change in place."""
-    names = {name, *reach(namespace.get(name), namespace).names}
-    values = {one: namespace.get(one) for one in names}
-    return values if all(isinstance(value, _UNCHANGING) for value in values.values()) else None
 
 
 @functools.lru_cache(maxsize=1024)

@@ -30,8 +30,6 @@ class SavedWork:
     notes: list[str] = field(default_factory=list)
     checked: list[str] = field(default_factory=list)
     """The exercises for which it calls `check`."""
-    endless: set[str] = field(default_factory=set)
-    """Those that are at the end what they were at each check, and have looped in every group."""
     dropped: dict[str, str] = field(default_factory=dict)
     """The statements that stopped a worker, each with how."""
     stuck: set[str] = field(default_factory=set)
@@ -41,18 +39,16 @@ class SavedWork:
     def at_end(self, exercises: list[str]) -> Iterator["Run"]:
         with contextlib.closing(Run(self, exercises, stops=[])) as run:
             match run.advance():
-                case {"end": list(checked), "unchanged": list(unchanged), "notes": list(notes)}:
+                case {"end": list(checked), "notes": list(notes)}:
                     self.checked = checked
-                    self.endless = {name for name in exercises if name in unchanged}
                     self.notes = [str(note)[:MAX_TEXT] for note in notes[:50]]
             yield run
-            self.endless -= run.finished
 
     def at_checks(
         self, exercises: list[str], wanted: Collection[str]
     ) -> Iterator[tuple[str, "Run"]]:
         """Runs the file afresh, and stops wherever it checks one of the wanted exercises."""
-        stops = [name for name in wanted if name in self.checked and name not in self.endless]
+        stops = [name for name in wanted if name in self.checked]
         if not stops:
             return
         with contextlib.closing(Run(self, exercises, stops)) as run:
@@ -69,8 +65,6 @@ class Run:
         self._halts = 0
         self._completed: set[str] = set()
         self._has_seen_private = False
-        self.finished: set[str] = set()
-        """The functions that have got through some batch without running out of time."""
 
     def advance(self) -> dict[str, Any]:
         """Goes on to the next stop or to the end, and gives what the worker says there."""
@@ -83,12 +77,6 @@ class Run:
 
     def run(self, name: str, calls: list[dict], seconds: float, private: bool = False) -> Batch:
         self._has_seen_private |= private
-        batch = self._batch(name, calls, seconds)
-        if batch.outcomes[-1].kind != "timeout":
-            self.finished.add(name)
-        return batch
-
-    def _batch(self, name: str, calls: list[dict], seconds: float) -> Batch:
         try:
             reply = self._call({"name": name, "calls": calls, "seconds": seconds})
         except Lost as lost:

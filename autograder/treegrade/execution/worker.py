@@ -13,7 +13,7 @@ import pickle
 import signal
 import sys
 import warnings
-from collections import Counter, defaultdict
+from collections import Counter
 from importlib import import_module
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -22,7 +22,6 @@ from treegrade.course.materials import data_files
 from treegrade.execution.calls import LiveRunner
 from treegrade.execution.libraries import imports_restricted, is_being_graded
 from treegrade.execution.playback import Failure, Playback, Statement
-from treegrade.execution.reach import bindings
 from treegrade.execution.shell import QuietShell
 from treegrade.submission.reading import Cell
 
@@ -41,7 +40,6 @@ class _Worker(Playback):
         self._stops: list[str] = opening["stops"]
         self._dropped: dict[str, str] = opening["dropped"]
         self._checks: Counter[str] = Counter()
-        self._as_checked: dict[str, list[dict[str, object] | None]] = defaultdict(list)
         self._longest_silence = self.seconds
         self._runner = LiveRunner(self.namespace)
         self._runner.stuck.update(opening["stuck"])
@@ -51,23 +49,15 @@ class _Worker(Playback):
         with self.playing(), self.shell.builtin_trap, imports_restricted():
             self.run(cells)
             notes = list(dict.fromkeys(self.notes))[:_MAX_NOTES]
-            unchanged = list(filter(self._is_as_checked, self._checks))
-            self._serve({"end": list(self._checks), "unchanged": unchanged, "notes": notes})
+            self._serve({"end": list(self._checks), "notes": notes})
 
     def reach_check(self, name: str) -> None:
         if is_being_graded() or not self.is_written(name):
             return
         self._checks[name] += 1
-        if self._checks[name] > _STOPS_PER_EXERCISE:
-            return
-        self._as_checked[name].append(bindings(name, self.namespace))
-        if name in self._stops:
+        if name in self._stops and self._checks[name] <= _STOPS_PER_EXERCISE:
             with self.paused():
                 self._serve({"stop": name})
-
-    def _is_as_checked(self, name: str) -> bool:
-        now = bindings(name, self.namespace)
-        return now is not None and all(then == now for then in self._as_checked[name])
 
     def admits(self, statement: Statement) -> bool:
         key = f"{statement.place}:{statement.node.col_offset}:{len(self._running)}"
