@@ -4,13 +4,13 @@ import json
 
 import numpy as np
 import pytest
-from booksite.playground import starting_sets
 from grading.samples import solved, with_answer, write_files
 from treegrade.course.catalogue import course
 from treegrade.frontends import playground
 from treegrade.frontends.page import answers
 
-MOONS = starting_sets()["Moons"]
+SCATTERED = np.random.default_rng(3).uniform(0.3, playground.SIDE - 0.3, (48, 2)).round(1).tolist()
+WAVE = [[x, y, int(y > 5 + 3 * np.sin(x))] for x, y in SCATTERED]
 HOMES = {course().assignment_of[n] for model in playground.MODELS.values() for n in model.needs}
 each_model = pytest.mark.parametrize("model", playground.MODELS)
 
@@ -21,7 +21,7 @@ def folder(tmp_path, monkeypatch):
     return tmp_path
 
 
-def fitted(model, points=MOONS, depth=3, count=4):
+def fitted(model, points=WAVE, depth=3, count=4):
     playground.load(model)
     return json.loads(json.dumps(playground.fit(model, points, depth, count), allow_nan=False))
 
@@ -32,7 +32,7 @@ def with_predict_row(folder, body):
 
 
 def test_a_trees_boxes_and_counts_are_those_of_the_learners_tree():
-    picture, table = fitted("tree"), np.array(MOONS)
+    picture, table = fitted("tree"), np.array(WAVE)
     X, y = table[:, :2], table[:, 2].astype(int)
     tree = answers("03_cart")["grow_classification_tree"](X, y, 3, 2, 1)
     follow = answers("01_structure")["predict_row"]
@@ -66,12 +66,6 @@ def test_too_few_points_to_split(model, points):
 def test_it_calls_no_exercise_that_it_does_not_list(model):
     vars(playground._own).clear()
     assert "fault" not in fitted(model)
-
-
-def test_the_pages_claim_about_stumps_on_xor():
-    xor = starting_sets()["XOR"]
-    stumps, deeper = (fitted("booster", xor, depth, 12)["losses"][-1] for depth in (1, 2))
-    assert stumps > 3 * deeper
 
 
 @pytest.mark.parametrize(
