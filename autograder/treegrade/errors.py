@@ -16,8 +16,12 @@ class NoExercise(Unreadable):
     """The file can be read, but defines no exercise."""
 
 
-def unknown(kind: str, name: str, known: Iterable[str], closeness: float = 0.5) -> str:
+def unknown(kind: str, name: str, known: Iterable[str]) -> str:
     """The message for a name that is not known, with the likeliest one that is."""
-    close = difflib.get_close_matches(str(name), list(known), n=1, cutoff=closeness)
-    advice = f"Did you mean {close[0]!r}?" if close else "`treegrade list` shows them all."
+    close = difflib.get_close_matches(str(name), list(known), n=1, cutoff=0.5)
+    return misnamed(kind, name, close[0] if close else None)
+
+
+def misnamed(kind: str, name: str, meant: str | None) -> str:
+    advice = f"Did you mean {meant!r}?" if meant else "`treegrade list` shows them all."
     return f"There is no {kind} called {name!r}. {advice}"

@@ -1,5 +1,6 @@
 """The exercises in JupyterLite, in the built site, on a local Pyodide."""
 
+import contextlib
 import shutil
 import zipfile
 import zlib
@@ -28,10 +29,17 @@ SAVED_TEXT = """async (path) => JSON.stringify(
   (await jupyterapp.serviceManager.contents.get(path, {content: true})).content)"""
 
 
+@contextlib.contextmanager
+def asking_no_other_host(context, address):
+    requests = []
+    context.on("request", lambda request: requests.append(request.url))
+    yield requests
+    hosts = {urlsplit(url).netloc for url in requests if url.startswith("http")}
+    assert hosts == {urlsplit(address).netloc}
+
+
 def test_from_a_chapter_to_a_pass_that_is_kept(chromium, site, address, tmp_path):
-    with new_context(chromium) as context:
-        requests = []
-        context.on("request", lambda request: requests.append(request.url))
+    with new_context(chromium) as context, asking_no_other_host(context, address) as requests:
         chapter = context.new_page()
         chapter.goto(f"{address}book/03_cart.html")
         assert [url for url in requests if "/lite/" in url] == []
@@ -84,12 +92,10 @@ def test_from_a_chapter_to_a_pass_that_is_kept(chromium, site, address, tmp_path
             page.get_by_role("menuitem", name="Download", exact=True).click()
         download.value.save_as(tmp_path / "03_cart.ipynb")
         assert check_paths([tmp_path / "03_cart.ipynb"]).score == most
-        hosts = {urlsplit(url).netloc for url in requests if url.startswith("http")}
-        assert hosts == {urlsplit(address).netloc}
 
 
 def test_stop_offers_the_restart_that_a_loop_needs(chromium, address, tmp_path):
-    with new_context(chromium) as context:
+    with new_context(chromium) as context, asking_no_other_host(context, address):
         page = context.new_page()
         page.goto(f"{address}lite/notebooks/index.html?path=03_cart.ipynb")
         wait_for_kernel(page)

@@ -21,6 +21,7 @@ from treegrade.frontends.notebook import check, hint
 from treegrade.judging.compare import Comparator
 from treegrade.report.html import exercise_html
 from treegrade.report.text import exercise_text
+from treegrade.report.tree_picture import binary_boxes
 
 SPLIT = """
 import numpy as np
@@ -287,3 +288,5 @@ def test_a_right_result_from_a_changed_argument_says_why_it_fails():
 def test_a_range_between_neighbouring_floats_shows_both_ends():
     assert repr(Between(1.0, 1 + 2**-52)) == "any t with 1.0 <= t < 1.0000000000000002"
     assert repr(Between(1.0, 2.5)) == "any t with 1 <= t < 2.5"
+    node = {"feature": 0, "threshold": Between(1.0, 1.00001), "left": {}, "right": {}}
+    assert binary_boxes(node, None, 1).lines[0] == "x[0] ≤ any of [1.0, 1.00001)"

@@ -9,7 +9,7 @@ from pathlib import Path
 from treegrade.course.assignment import Assignment, Question
 from treegrade.course.catalogue import course
 from treegrade.course.exercise import VERSION, Exercise
-from treegrade.errors import CannotGrade, unknown
+from treegrade.errors import CannotGrade, misnamed
 
 _FOLDER = "assignments"
 
@@ -61,7 +61,7 @@ def find_assignment(name: str, folder: Path) -> Assignment:
     if not path.is_file():
         stem = Path(name).stem
         if meant := [one for one in course().assignments if stem in (one, one.partition("_")[0])]:
-            raise CannotGrade(unknown("assignment", name, meant, closeness=0))
+            raise CannotGrade(misnamed("assignment", name, meant[0]))
         raise CannotGrade(
             f"The assignment {name} is not one of the course's, and its checks are not here. "
             f"Keep {pack_path(name).as_posix()} beside the notebook, as it was handed out."

@@ -41,11 +41,13 @@ class Between:
     low: float
     high: float
 
+    def ends(self, digits: int) -> tuple[str, str]:
+        """As text, in full where rounding would make them look equal."""
+        low, high = f"{self.low:.{digits}g}", f"{self.high:.{digits}g}"
+        return (repr(self.low), repr(self.high)) if low == high else (low, high)
+
     def __repr__(self) -> str:
-        low, high = f"{self.low:g}", f"{self.high:g}"
-        if low == high:
-            low, high = repr(self.low), repr(self.high)
-        return f"any t with {low} <= t < {high}"
+        return "any t with {} <= t < {}".format(*self.ends(6))
 
 
 class _TooLarge(Exception):

@@ -7,6 +7,7 @@ functions that the grader names, and answers batches of calls to them.
 """
 
 import contextlib
+import functools
 import json
 import os
 import pickle
@@ -106,10 +107,15 @@ def _receive(requests: BinaryIO) -> Any:
         os._exit(0)
 
 
+@functools.cache
+def _data() -> dict[str, bytes]:
+    return {path.name: path.read_bytes() for path in data_files()}
+
+
 def _lay_out(beside: dict[str, bytes], folder: str) -> None:
     """Writes the files into the empty working folder, and steps into the notebook's own."""
     top = Path.cwd().resolve()
-    files = {top / folder / "data" / path.name: path.read_bytes() for path in data_files()}
+    files = {top / folder / "data" / name: content for name, content in _data().items()}
     files |= {top / name: content for name, content in beside.items()}
     for path, content in files.items():
         with contextlib.suppress(OSError, ValueError):
@@ -131,6 +137,7 @@ def warm_up() -> None:
     sys.setrecursionlimit(_JUPYTERS_RECURSION_LIMIT)
     sys.dont_write_bytecode = True
     warnings.simplefilter("ignore")
+    _data()
     # The notebook's progress bar needs widgets, and there is nothing to show it on.
     sys.modules["tqdm.notebook"] = import_module("treegrade.execution.plain_tqdm")
 

@@ -102,5 +102,5 @@ def _place(box: Box, left: float, top: float, shapes: list[str]) -> float:
 
 def _short(value: Any) -> str:
     if isinstance(value, Between):
-        return f"any of [{value.low:.4g}, {value.high:.4g})"
+        return "any of [{}, {})".format(*value.ends(4))
     return f"{value:z.4g}" if isinstance(value, float) else str(value)[:24]
