@@ -13,8 +13,6 @@ if [ ! -d "$python" ]; then
   # wine 8 has neither WMI nor CopyFile2, and Python has other ways where they are absent.
   rm "$python/DLLs/_wmi.pyd"
   echo "import _winapi; del _winapi.CopyFile2" >"$python/Lib/site-packages/wine.pth"
-  # It also mishandles empty messages in a pipe, on which a pool of processes then waits for ever.
-  sed -i 's/send_bytes(b"")/send_bytes(b".")/' "$python/Lib/concurrent/futures/process.py"
 fi
 
 for_windows=(--target "$python/Lib/site-packages" --python-platform windows --python-version 3.12)
@@ -23,6 +21,9 @@ for_windows=(--target "$python/Lib/site-packages" --python-platform windows --py
   sed 's/^rpds-py==.*/rpds-py==0.18.0/' |
   "$UV" pip install -q "${for_windows[@]}" --no-deps -r -
 "$UV" pip install -q "${for_windows[@]}" --no-deps --reinstall .
+# wine 8 mishandles empty messages in a pipe, on which a pool of processes then waits for ever.
+sed -i 's/send_bytes(b"")/send_bytes(b".")/' "$python/Lib/concurrent/futures/process.py" \
+  "$python/Lib/site-packages/joblib/externals/loky/process_executor.py"
 
 tests=(tests/grading tests/classroom tests/authoring)
 # This Python has no programs beside it, so it can run neither uv nor nbgrader's `alembic`.

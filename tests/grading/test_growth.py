@@ -53,3 +53,28 @@ def test_a_busy_spell_that_ends_does_not_hide_a_gentle_rise(monkeypatch, busy_ca
     monkeypatch.setattr(growth, "_clock_step", lambda: 1e-4)
     monkeypatch.setattr(growth, "_one_pass", lambda rows: rows * 6e-11)
     assert growth.too_slow(prepare, 32_000)
+
+
+@pytest.mark.parametrize("spell", [0.2, 1, 4])
+@pytest.mark.parametrize("per_pair", [0, 4.3e-10], ids=["linear", "quadratic"])
+def test_in_a_browser_beside_programs_that_come_and_go(monkeypatch, spell, per_pair):
+    """The costs are those of `quadratic__flags` under Pyodide."""
+    rng, now = random.Random(0), 0.0
+    spells = ((rng.expovariate(1 / spell), rng.choice([1, 2, 3])) for _ in itertools.count())
+    left, slowness = next(spells)
+
+    def work(seconds):
+        nonlocal now, left, slowness
+        while seconds * slowness > left:
+            now, seconds = now + left, seconds - left / slowness
+            left, slowness = next(spells)
+        now, left = now + seconds * slowness, left - seconds * slowness
+
+    def prepare(rows):
+        return lambda: work(rows * 1.45e-5 + rows**2 * per_pair)
+
+    monkeypatch.setattr(growth, "_ENOUGH_MULTIPLE", 2)
+    monkeypatch.setattr(growth, "_clock", lambda: now)
+    monkeypatch.setattr(growth, "_clock_step", lambda: 1e-4)
+    monkeypatch.setattr(growth, "_one_pass", lambda rows: rows * 1.1e-10)
+    assert {bool(growth.too_slow(prepare, 32_000)) for _ in range(100)} == {bool(per_pair)}

@@ -8,6 +8,7 @@ taken again on a longer input, so noise costs time and never marks.
 import contextlib
 import functools
 import gc
+import sys
 import time
 from collections.abc import Callable, Iterator
 
@@ -21,6 +22,8 @@ _TOO_STEEP = 2.25
 """Above the factor of 2 by which a busy machine can slow one call and not another."""
 _LEVEL = 1.2
 _SHORTEST_SHARE = 64
+_ENOUGH_MULTIPLE = 2 if sys.platform == "emscripten" else 1
+"""A browser has only a wall clock, whose noise can hide a rise on inputs of the usual length."""
 _LONGEST_MULTIPLE = 8
 _LONGEST_SAMPLE = 0.3
 _TRIES = 4
@@ -54,21 +57,25 @@ def too_slow(prepare: Prepare, rows: int) -> str:
         per_row[fewest] = min(per_row[fewest], _least_seconds(prepare, fewest, tries) / fewest)
         short = min(per_row, key=per_row.__getitem__)
         per_row[size] = long
-        rise = (per_row[size] - free) / per_row[short]
-        if rise >= _TOO_STEEP:
-            # Sampled for as long as the long call, so that a busy spell slows both alike.
-            sample = min(per_row[size] * size, _LONGEST_SAMPLE)
-            per_row[short] = _seconds(prepare, short, sample) / short
-            per_row[size] = min(per_row[size], _seconds(prepare, size) / size)
-            rise = (per_row[size] - free) / per_row[short]
-        if rise >= _TOO_STEEP:
+        rise = (long - free) / per_row[short]
+        if rise >= _TOO_STEEP and _stays_steep(prepare, short, size, long, free):
             return (
                 f"On {size:,} rows, each row took over twice as long as on {short:,}. The "
                 "time grows like the square of the number of rows."
             )
-        if size >= rows and rise < 1 + (_LEVEL - 1) * size / rows:
+        enough = rows if long <= free else rows * _ENOUGH_MULTIPLE
+        if size >= enough and rise < 1 + (_LEVEL - 1) * size / rows:
             break
     return ""
+
+
+def _stays_steep(prepare: Prepare, short: int, size: int, long: float, free: float) -> bool:
+    """Short inputs are sampled on both sides of a second long call, to share any busy spell."""
+    sample = min(long * size, _LONGEST_SAMPLE) / 2
+    before = _seconds(prepare, short, sample)
+    long = min(long, _seconds(prepare, size) / size)
+    after = _seconds(prepare, short, sample)
+    return long - free >= _TOO_STEEP * (before + after) / 2 / short
 
 
 def _seconds(prepare: Prepare, rows: int, sample: float = 0.0) -> float:
