@@ -25,6 +25,8 @@ def out(grade):
 
 def test_marks_are_typed_kept_as_drafts_and_merged_into_the_current_file(page, out, grade):
     page.add_init_script("delete window.showOpenFilePicker")
+    # Playwright subscribes without waiting, so a late listener can miss the chooser.
+    page.on("filechooser", lambda _: None)
     page.goto((out / "written.html").as_uri())
     write_files(out, {"marks.csv": KEPT})
     page.get_by_role("button", name="First without a mark").press("Enter")

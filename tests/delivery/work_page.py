@@ -40,6 +40,8 @@ def add_to(site):
 
 def open_page(context, address, exercise="best_split", before=None, at="blank.html"):
     page = context.new_page()
+    # Playwright subscribes without waiting, so a late listener can miss the chooser.
+    page.on("filechooser", lambda _: None)
     if before:
         page.add_init_script(before)
     page.goto(address + at)
