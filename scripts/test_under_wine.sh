@@ -29,5 +29,7 @@ tests=(tests/grading tests/classroom tests/authoring)
 # This Python has no programs beside it, so it can run neither uv nor nbgrader's `alembic`.
 unset UV
 chosen=(-m "not browser" -k "not test_nbgrader")
+# wine needs one fixed page, and a process fails to start when a randomly placed heap covers it.
+windows_python=(setarch --addr-no-randomize wine "$python/python.exe")
 # Python under wine needs pipes for its standard streams.
-: | wine "$python/python.exe" -m pytest "${chosen[@]}" "${@:-${tests[@]}}" 2>&1 | cat
+: | "${windows_python[@]}" -m pytest "${chosen[@]}" "${@:-${tests[@]}}" 2>&1 | cat
